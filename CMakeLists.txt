@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.22)
+project(patchlex VERSION 0.1.0 LANGUAGES CXX)
+
+option(PATCHLEX_TESTS "Build the tests" OFF)
+option(PATCHLEX_BENCHMARKS "Build the benchmarks" OFF)
+option(PATCHLEX_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_compile_options(-Wall -Wextra -fno-math-errno $<$<BOOL:${PATCHLEX_WERROR}>:-Werror>)
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  add_compile_options(-Wno-restrict)  # GCC 12 raises it falsely inside std::string (bug 105329).
+endif()
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+
+add_subdirectory(src)
+add_subdirectory(cli)
+include(cmake/Install.cmake)
+if(PATCHLEX_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(PATCHLEX_BENCHMARKS)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "console.h"
+#include "patchlex/patchlex.h"
+
+namespace patchlex::cli {
+
+enum ExitStatus { kDone = 0, kFailed = 1, kWrongUsage = 2, kSomeUnreadable = 3, kInterrupted = 130 };
+
+// Every command's flags.
+struct Arguments {
+  std::filesystem::path data;
+  std::filesystem::path model;
+  std::filesystem::path output;
+  std::vector<std::filesystem::path> inputs;
+  Recipe recipe;  // Includes --seed, and the protocol's image size.
+  SplitPlan plan;
+  std::string protocol;
+  std::string format = "table";
+  int top = 1;
+};
+
+using Command = ExitStatus (*)(const Arguments&, Console&);
+
+ExitStatus Train(const Arguments& arguments, Console& console);
+ExitStatus Predict(const Arguments& arguments, Console& console);
+ExitStatus Test(const Arguments& arguments, Console& console);
+ExitStatus Encode(const Arguments& arguments, Console& console);
+ExitStatus Inspect(const Arguments& arguments, Console& console);
+ExitStatus Evaluate(const Arguments& arguments, Console& console);
+ExitStatus Compare(const Arguments& arguments, Console& console);
+ExitStatus ListOptions(const Arguments& arguments, Console& console);
+
+}  // namespace patchlex::cli

@@ -1,0 +1,17 @@
+include(${CMAKE_CURRENT_LIST_DIR}/LinkedLibraries.cmake)
+
+# Header-only, and so needed only to build patchlex itself.
+find_package(Boost CONFIG QUIET)
+find_package(CLI11 QUIET)
+find_package(Eigen3 QUIET NO_MODULE)
+find_package(nlohmann_json QUIET)
+patchlex_require(Boost_FOUND libboost-dev)
+patchlex_require(CLI11_FOUND libcli11-dev)
+patchlex_require(Eigen3_FOUND libeigen3-dev)
+patchlex_require(nlohmann_json_FOUND nlohmann-json3-dev)
+
+if(PATCHLEX_MISSING)
+  list(JOIN PATCHLEX_MISSING " " packages)
+  message(FATAL_ERROR "patchlex needs system libraries that are missing. On Debian or Ubuntu:\n"
+                      "  sudo apt-get install ${packages}\n")
+endif()

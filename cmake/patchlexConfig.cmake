@@ -1,0 +1,8 @@
+include(${CMAKE_CURRENT_LIST_DIR}/LinkedLibraries.cmake)
+if(PATCHLEX_MISSING)
+  list(JOIN PATCHLEX_MISSING " " PATCHLEX_MISSING)
+  set(patchlex_FOUND FALSE)
+  set(patchlex_NOT_FOUND_MESSAGE "patchlex needs these Debian packages: ${PATCHLEX_MISSING}")
+  return()
+endif()
+include(${CMAKE_CURRENT_LIST_DIR}/patchlexTargets.cmake)

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "patchlex/input.h"
+
+namespace patchlex {
+
+// Labelled items.
+struct Dataset {
+  std::vector<std::string> classes;
+  std::vector<Input> inputs;
+  std::vector<int> labels;  // For each input, an index into `classes`.
+
+  Dataset Subset(std::span<const int> items) const;
+};
+
+// Reads a folder with a subfolder of images per class, or a CSV file of paths and labels. Classes
+// and images are sorted by name. No image is opened yet.
+Dataset LoadDataset(const std::filesystem::path& path);
+
+// Replaces each folder by the images under it, sorted. Other paths stay as they are.
+std::vector<Input> ListImages(std::span<const std::filesystem::path> paths);
+
+}  // namespace patchlex

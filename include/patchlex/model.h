@@ -1,0 +1,96 @@
+#pragma once
+
+#include <exception>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "patchlex/context.h"
+#include "patchlex/dataset.h"
+#include "patchlex/options.h"
+#include "patchlex/score.h"
+
+namespace patchlex {
+
+struct TrainingSummary {
+  int items = 0;
+  double c = 0;  // The SVM's C, as given or as chosen.
+
+  // Balanced accuracy, cross-validated on the training items. Absent if no class has two.
+  std::optional<double> estimate;
+  int folds = 0;
+};
+
+struct Prediction {
+  std::string label;
+  std::vector<float> scores;  // One per class. The label's is the highest.
+
+  // The indices of the `count` best classes, best first.
+  std::vector<int> Top(int count) const;
+};
+
+// One input's place in a stream of results: its values, or why it has none.
+struct Outcome {
+  int item = 0;
+  std::span<const float> values;  // Valid during the call that delivers it.
+  std::exception_ptr error;
+};
+using OutcomeHandler = std::function<void(const Outcome&)>;
+
+// A learnt pipeline from an input to a vector and, if it was trained on labels, to a class.
+// Immutable: copies are cheap, and any number of threads may use one.
+class Model {
+ public:
+  static constexpr int kFormatVersion = 1;
+
+  static Model Train(const Dataset& dataset, const Options& options = Options(),
+                     const Context& context = Context());
+
+  // Learns the codebook alone. The model encodes, but has no classes.
+  static Model TrainEncoder(std::span<const Input> inputs, const Options& options = Options(),
+                            const Context& context = Context());
+
+  static Model Load(const std::filesystem::path& path);
+  static Model FromBytes(std::string_view bytes);
+
+  // Replaces the file whole, or not at all.
+  void Save(const std::filesystem::path& path) const;
+  std::string ToBytes() const;
+
+  Prediction Predict(const Input& input) const;
+  Prediction ToPrediction(std::span<const float> scores) const;
+
+  // A row of class scores, or a pooled vector, for each input. The first bad input throws.
+  Matrix<float> Scores(std::span<const Input> inputs, const Context& context = Context()) const;
+  Matrix<float> Encode(std::span<const Input> inputs, const Context& context = Context()) const;
+
+  // The same in constant memory, carrying on past bad inputs. `handle` is called in order, on the
+  // calling thread.
+  void StreamScores(std::span<const Input> inputs, const Context& context,
+                    const OutcomeHandler& handle) const;
+  void StreamVectors(std::span<const Input> inputs, const Context& context,
+                     const OutcomeHandler& handle) const;
+
+  // Matches the data set's classes to the model's by name. A bad input throws, unless `on_error`
+  // is given: then it is passed there and left out of the score.
+  Score Test(const Dataset& dataset, const Context& context = Context(),
+             const OutcomeHandler& on_error = {}) const;
+
+  const std::vector<std::string>& classes() const;
+  const Options& options() const;
+  const TrainingSummary& summary() const;
+  int vector_size() const;
+
+  struct Parts;
+
+ private:
+  explicit Model(std::shared_ptr<const Parts> parts) : parts_(std::move(parts)) {}
+
+  std::shared_ptr<const Parts> parts_;
+};
+
+}  // namespace patchlex

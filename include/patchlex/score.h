@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "patchlex/matrix.h"
+
+namespace patchlex {
+
+// How predictions compare with the truth. Rates run from 0 to 1.
+struct Score {
+  std::vector<std::string> classes;
+  Matrix<int> confusion;  // (true class, predicted class).
+
+  int Count() const;
+  int Count(int true_class) const;
+  double Accuracy() const;
+
+  // NaN for a class that has no items.
+  double Recall(int true_class) const;
+
+  // The mean recall of the classes that have items; NaN if none has.
+  double BalancedAccuracy() const;
+};
+
+}  // namespace patchlex

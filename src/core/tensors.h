@@ -1,0 +1,29 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "core/fail.h"
+#include "patchlex/matrix.h"
+
+namespace patchlex {
+
+// What a stage has learnt, as the model file holds it.
+using Tensors = std::map<std::string, Matrix<float>>;
+
+constexpr int kAnySize = -1;
+
+// Tensors may come from a file, so every stage reads its own through this check.
+inline FloatView GetTensor(const Tensors& tensors, const std::string& name, int rows, int cols) {
+  const auto found = tensors.find(name);
+  if (found == tensors.end()) Fail<DataError>("the tensor '{}' is missing", name);
+  const Matrix<float>& tensor = found->second;
+  if (tensor.empty() || (rows != kAnySize && tensor.rows() != rows) ||
+      (cols != kAnySize && tensor.cols() != cols)) {
+    Fail<DataError>("the tensor '{}' is {}x{}, which does not fit the rest", name, tensor.rows(),
+                    tensor.cols());
+  }
+  return tensor;
+}
+
+}  // namespace patchlex

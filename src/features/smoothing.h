@@ -1,0 +1,10 @@
+#pragma once
+
+#include "patchlex/matrix.h"
+
+namespace patchlex {
+
+// A Gaussian blur, cut off at 3σ. The border's pixels repeat outwards.
+void SmoothGaussian(FloatView image, double sigma, MatrixView<float> smooth);
+
+}  // namespace patchlex

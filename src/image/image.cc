@@ -1,0 +1,181 @@
+#include "image/image.h"
+
+#include <array>
+#include <bit>
+#include <cmath>
+#include <mutex>
+#include <shared_mutex>
+
+#include "core/fail.h"
+#include "core/files.h"
+#include "core/numeric.h"
+#include "core/text.h"
+#include "image/grey.h"
+
+namespace patchlex {
+namespace {
+
+// Raster formats only: left to itself, libvips also runs PDF, SVG and ImageMagick's readers.
+constexpr std::array<std::string_view, 7> kLoaders = {
+    "jpegload_source", "pngload_source", "tiffload_source", "webpload_source",
+    "gifload_source",  "ppmload_source", "heifload_source"};
+
+constexpr std::array<std::string_view, 17> kExtensions = {
+    ".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".tif",  ".tiff", ".webp", ".gif",
+    ".pbm", ".pgm",  ".ppm", ".pnm",  ".bmp", ".heic", ".heif", ".avif"};
+
+struct Extent {
+  int width;
+  int height;
+};
+
+Extent ShrunkExtent(const VipsImage& image, int max_side) {
+  if (std::int64_t{image.Xsize} * image.Ysize > kMaxPixels) {
+    Fail<DataError>("it has {}x{} pixels; the limit is {} million", image.Xsize, image.Ysize,
+                    kMaxPixels / 1'000'000);
+  }
+  const double scale = std::min(1.0, static_cast<double>(max_side) / std::max(image.Xsize, image.Ysize));
+  const auto shrink = [=](int side) { return std::max(1, static_cast<int>(std::lround(side * scale))); };
+  return {shrink(image.Xsize), shrink(image.Ysize)};
+}
+
+template <typename Source, typename... Options>
+Owned<VipsImage> Load(std::string_view loader, Source* source, Options... options) {
+  VipsImage* image = nullptr;
+  if (vips_call(loader.data(), source, &image, "access", VIPS_ACCESS_SEQUENTIAL, "fail_on",
+                VIPS_FAIL_ON_ERROR, options..., nullptr) != 0) {
+    FailWithVipsError();
+  }
+  return Owned<VipsImage>(image);
+}
+
+Owned<VipsImage> LoadBmp(VipsSource* source) {
+  const auto* magic = reinterpret_cast<const char*>(vips_source_sniff(source, 2));
+  if (magic == nullptr || std::string_view(magic, 2) != "BM") {
+    Fail<DataError>("it is not a JPEG, PNG, TIFF, WebP, GIF, PNM, HEIC or BMP image");
+  }
+  const std::unique_ptr<VipsBlob, void (*)(VipsBlob*)> blob(
+      vips_source_map_blob(source), [](VipsBlob* owned) { vips_area_unref(VIPS_AREA(owned)); });
+  if (!blob) FailWithVipsError();
+  return Load("magickload_buffer", blob.get());
+}
+
+// Pulls pixels on this thread: libvips' own thread pool would hang a forked child.
+void Pull(Owned<VipsImage> source, Extent extent, const ImageOptions& options, Image& image) {
+  ConvertToGrey(source, options.white_level);
+  if (extent.width != source->Xsize || extent.height != source->Ysize) {
+    Apply(source, vips_resize, static_cast<double>(extent.width) / source->Xsize, "vscale",
+          static_cast<double>(extent.height) / source->Ysize, "kernel", VIPS_KERNEL_LINEAR);
+  }
+  constexpr int kStrip = 16;
+  image.Resize(source->Ysize, source->Xsize);
+  const Owned<VipsRegion> region(vips_region_new(source.get()));
+  for (int top = 0; top < image.rows(); top += kStrip) {
+    const VipsRect strip{0, top, image.cols(), std::min(kStrip, image.rows() - top)};
+    if (vips_region_prepare(region.get(), &strip) != 0) FailWithVipsError();
+    for (int y = top; y < top + strip.height; ++y) {
+      const auto* row = reinterpret_cast<const float*>(VIPS_REGION_ADDR(region.get(), 0, y));
+      std::copy_n(row, image.cols(), image[y].begin());
+    }
+  }
+}
+
+// EXIF orientations 1 to 8. Done here because libvips can turn only images that it holds whole.
+void TurnUpright(int orientation, Image& image) {
+  if (orientation >= 5) {
+    Image transposed(image.cols(), image.rows());
+    Transpose(image, transposed);
+    image = std::move(transposed);
+  }
+  const int turn = (orientation - 1) % 4;  // Nothing, left-right, both ways, or top-bottom.
+  if (turn >= 2) std::ranges::reverse(image.values());
+  for (int y = 0; turn % 2 == 1 && y < image.rows(); ++y) std::ranges::reverse(image[y]);
+}
+
+void Decode(const std::filesystem::path& path, const ImageOptions& options, Image& image) {
+  const Owned<VipsSource> source(vips_source_new_from_file(path.c_str()));
+  if (!source) FailWithVipsError();
+  const auto* loader = std::ranges::find_if(kLoaders, [&](std::string_view name) {
+    return vips_foreign_is_a_source(name.data(), source.get()) == TRUE;
+  });
+  Owned<VipsImage> loaded = loader == kLoaders.end() ? LoadBmp(source.get()) : Load(*loader, source.get());
+  const std::string_view format = loader == kLoaders.end() ? "bmp" : *loader;
+  if (const int pages = vips_image_get_n_pages(loaded.get()); pages > 1 && format.starts_with("tiff")) {
+    Fail<DataError>("it has {} pages; save each as a file of its own", pages);
+  }
+
+  const Extent extent = ShrunkExtent(*loaded, options.max_side);
+  // JPEG can skip most of its work at 1/2, 1/4 or 1/8 size. A last factor of 2 is left to the
+  // resampler, which aliases less.
+  const unsigned spare = std::min(loaded->Xsize / extent.width, loaded->Ysize / extent.height) / 2;
+  if (spare >= 2 && format.starts_with("jpeg")) {
+    loaded = Load(format, source.get(), "shrink", std::min(std::bit_floor(spare), 8U));
+  }
+  const int orientation = vips_image_get_orientation(loaded.get());
+  Pull(std::move(loaded), extent, options, image);
+  TurnUpright(orientation, image);
+}
+
+// All threads share libvips' error log. So a failed job is repeated alone, for its own message.
+template <typename Job>
+void RunVips(const Job& job) {
+  static std::shared_mutex log_mutex;
+  StartVips();
+  try {
+    const std::shared_lock shared(log_mutex);
+    job();
+  } catch (const VipsError&) {
+    const std::unique_lock alone(log_mutex);
+    vips_error_clear();
+    job();
+  }
+}
+
+Owned<VipsImage> Wrap(const PixelView& pixels) {
+  constexpr std::array kFormats = {VIPS_FORMAT_UCHAR, VIPS_FORMAT_USHORT, VIPS_FORMAT_FLOAT,
+                                   VIPS_FORMAT_DOUBLE};
+  const VipsBandFormat format = kFormats[static_cast<int>(pixels.type)];
+  const std::size_t size = vips_format_sizeof(format) * pixels.width * pixels.height * pixels.channels;
+  Owned<VipsImage> image(vips_image_new_from_memory(pixels.data, size, pixels.width, pixels.height,
+                                                    pixels.channels, format));
+  if (!image) FailWithVipsError();
+  return image;
+}
+
+}  // namespace
+
+void ReadImage(const std::filesystem::path& path, const ImageOptions& options, Image& image) {
+  CheckIsFile(path);
+  try {
+    RunVips([&] { Decode(path, options, image); });
+  } catch (const DataError& error) {
+    Fail<FileError>("{}: cannot read the image: {}", path.string(), error.what());
+  }
+}
+
+void ConvertImage(const PixelView& pixels, const ImageOptions& options, Image& image) {
+  if (pixels.width < 1 || pixels.height < 1 || pixels.channels < 1) {
+    Fail<DataError>("too small: it has no pixels");
+  }
+  RunVips([&] {
+    Owned<VipsImage> wrapped = Wrap(pixels);
+    const Extent extent = ShrunkExtent(*wrapped, options.max_side);
+    Pull(std::move(wrapped), extent, options, image);
+  });
+}
+
+void WriteImage(const PixelView& pixels, const std::filesystem::path& path) {
+  try {
+    RunVips([&] {
+      if (vips_image_write_to_file(Wrap(pixels).get(), path.c_str(), nullptr) != 0) FailWithVipsError();
+    });
+  } catch (const DataError& error) {
+    Fail<FileError>("cannot write {}: {}", path.string(), error.what());
+  }
+}
+
+bool HasImageExtension(const std::filesystem::path& path) {
+  return std::ranges::count(kExtensions, Lowercase(path.extension().string())) > 0;
+}
+
+}  // namespace patchlex

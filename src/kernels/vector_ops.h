@@ -1,0 +1,53 @@
+// Operations on vectors of any length. Arguments have equal lengths.
+
+#pragma once
+
+#include <span>
+
+namespace patchlex::kernels {
+
+using In = std::span<const float>;
+using Out = std::span<float>;
+
+float Dot(In x, In y);
+float Sum(In x);
+float AbsSum(In x);
+float Min(In x);
+float SquaredDistance(In x, In y);
+
+// Σ min(x, y).
+float Intersection(In x, In y);
+
+// out = a·x + b·y, which may be in place.
+void Combine(float a, In x, float b, In y, Out out);
+
+// y += a·x.
+inline void AddScaled(float a, In x, Out y) { Combine(a, x, 1, y, y); }
+
+// out = a·x + b, which may be in place.
+void Affine(float a, In x, float b, Out out);
+inline void Scale(float a, In x, Out out) { Affine(a, x, 0, out); }
+
+// out = x ⊙ y, which may be in place.
+void MultiplyEntries(In x, In y, Out out);
+
+// y = max(y, x).
+void KeepMax(In x, Out y);
+
+// x = sign(x)·|x|^power.
+void SignedPower(float power, Out x);
+
+// x = exp(a·x); 0 where that is under e⁻⁶⁰, as denormal numbers are slow.
+void Exp(float a, Out x);
+
+// out = Σ weights[i]·rows[i].
+void WeightedSum(std::span<const float* const> rows, In weights, Out out);
+
+// With u = (x − mean) ⊙ inverse_deviation, adds (a·u, b·(u² − 1)) to `sums`, which is twice as long.
+void AddMoments(In x, In mean, In inverse_deviation, float a, float b, Out sums);
+
+// Scale to a Euclidean length, or an absolute sum, of 1. Zero stays zero.
+void NormalizeL2(Out x);
+void NormalizeL1(Out x);
+
+}  // namespace patchlex::kernels

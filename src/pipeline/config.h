@@ -1,0 +1,74 @@
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "classifier/classifier.h"
+#include "codebook/kmeans.h"
+#include "codebook/refinement.h"
+#include "features/dense_sift.h"
+#include "features/descriptor_transform.h"
+#include "features/superpixels.h"
+#include "image/image.h"
+#include "pipeline/coder_table.h"
+#include "pooling/pooling.h"
+
+namespace patchlex {
+
+// In the order in which they run. Each depends only on the options of those before it.
+enum class Stage { kImage, kSift, kSample, kDescriptor, kCodebook, kRefinement, kCoder, kRegions, kPooling, kSvm };
+
+constexpr std::array<std::string_view, 10> kStageNames = {
+    "image", "sift", "sample", "descriptor", "codebook", "refinement", "coder", "regions", "pooling", "svm"};
+
+struct SampleOptions {
+  int descriptors = 200000;
+  std::uint32_t seed = 0;
+
+  void Declare(OptionTable& table) {
+    table.Add("descriptors", descriptors, {1, 1e7},
+              "The descriptors that the codebook is learnt on, drawn equally from each image.");
+    table.Add("seed", seed, {0, 4294967295}, "The seed of every random choice in training.");
+  }
+};
+
+// Options as the stages take them.
+struct StageOptions {
+  // Takes each value from `list`. Options that it lacks are appended, with their defaults.
+  void Bind(std::vector<OptionInfo>& list);
+
+  ImageOptions image;
+  SiftOptions sift;
+  SampleOptions sample;
+  TransformOptions descriptor;
+  KMeansOptions codebook;
+  RefinementOptions refinement;
+  const CoderEntry* coder = nullptr;
+  SuperpixelOptions regions;
+  PoolingOptions pooling;
+  SvmOptions svm;
+};
+
+class Config : public StageOptions {
+ public:
+  // Throws an OptionError for options that are at odds, as far as that shows before learning.
+  explicit Config(const Options& options);
+
+  const Options& options() const { return options_; }
+
+  // Equal keys mean equal options up to and including the stage, and so equal results.
+  const std::string& Key(Stage stage) const { return keys_[static_cast<int>(stage)]; }
+
+  // The same for superpixels, which do not depend on the codebook.
+  const std::string& SuperpixelKey() const { return superpixel_key_; }
+
+ private:
+  Options options_;
+  std::array<std::string, kStageNames.size()> keys_;
+  std::string superpixel_key_;
+};
+
+// "coder" for "coder.lambda1".
+inline std::string_view StageOf(std::string_view option) { return option.substr(0, option.find('.')); }
+
+}  // namespace patchlex

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+
+#include "patchlex/model.h"
+#include "pipeline/encoder.h"
+
+namespace patchlex {
+
+struct Model::Parts {
+  Encoder encoder;
+  std::vector<std::string> classes;
+  std::optional<Classifier> classifier;  // Present if there are classes.
+  TrainingSummary summary;
+};
+
+}  // namespace patchlex

@@ -1,0 +1,46 @@
+#include "pipeline/presets.h"
+
+#include "core/choices.h"
+#include "patchlex/options.h"
+
+namespace patchlex {
+namespace {
+
+using Settings = std::vector<std::string_view>;
+
+struct Preset {
+  Choice description;
+  Settings settings;
+};
+
+Settings KernelPyramid(Settings settings) {
+  settings.insert(settings.end(), {"sift.step=8", "codebook.words=200", "pooling.method=sum",
+                                   "pooling.level_weights=0.25,0.25,0.5", "pooling.norm=l1",
+                                   "svm.kernel=intersection"});
+  return settings;
+}
+
+const std::vector<Preset>& PresetTable() {
+  static const std::vector<Preset> table = {
+      {{"default", "The same as low-rank-paper."}, {}},
+      {{"fast", "low-rank-paper with the llc coder."}, {"coder.name=llc"}},
+      {{std::string(kBasePreset), "Low-rank sparse coding on superpixels, with 1,024 words."}, {}},
+      {{"saliency-paper", "Adaptive coding on 2,048 refined words."},
+       {"coder.name=alc", "sift.step=6", "codebook.words=2048", "refinement.iterations=20", "svm.c=10"}},
+      {{"kernel-pyramid", "Histograms of 200 words, and an intersection-kernel SVM."},
+       KernelPyramid({"coder.name=hard"})},
+      {{"kernel-codebook", "kernel-pyramid with soft assignment."},
+       KernelPyramid({"coder.name=soft", "coder.beta=30"})},
+      {{"intersection-codebook", "kernel-pyramid with words learnt under the intersection kernel."},
+       KernelPyramid({"coder.name=intersection"})},
+  };
+  return table;
+}
+
+}  // namespace
+
+Settings PresetSettings(std::string_view name) { return FindChoice(PresetTable(), "preset", name).settings; }
+
+std::vector<Choice> Presets() { return Descriptions(PresetTable()); }
+
+}  // namespace patchlex
