@@ -10,7 +10,13 @@
 
 namespace patchlex::cli {
 
-enum ExitStatus { kDone = 0, kFailed = 1, kWrongUsage = 2, kSomeUnreadable = 3, kInterrupted = 130 };
+enum ExitStatus {
+  kDone = 0,
+  kFailed = 1,
+  kWrongUsage = 2,
+  kSomeUnreadable = 3,
+  kInterrupted = 130
+};
 
 // Every command's flags.
 struct Arguments {

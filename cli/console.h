@@ -1,11 +1,10 @@
 #pragma once
 
-#include <chrono>
 #include <exception>
 #include <string>
 #include <string_view>
 
-#include "patchlex/context.h"
+#include "patchlex/progress_printer.h"
 
 namespace patchlex::cli {
 
@@ -16,7 +15,7 @@ struct Interrupted {};
 class Console {
  public:
   Console(int threads, bool is_quiet);
-  ~Console() { ClearProgress(); }
+  ~Console() { progress_.Clear(); }
   Console(const Console&) = delete;
   Console& operator=(const Console&) = delete;
 
@@ -31,19 +30,9 @@ class Console {
   static void PrintError(std::string_view message);
 
  private:
-  using Clock = std::chrono::steady_clock;
-
-  void Show(const Progress& progress);
-  void ClearProgress();
-
-  bool is_quiet_;
-  bool is_terminal_;
-  bool is_progress_visible_ = false;
-  int skipped_ = 0;
-  std::string stage_;
-  Clock::time_point stage_start_;
-  Clock::time_point last_shown_;
+  ProgressPrinter progress_;
   Context context_;
+  int skipped_ = 0;
 };
 
 }  // namespace patchlex::cli

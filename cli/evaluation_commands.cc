@@ -8,7 +8,8 @@
 namespace patchlex::cli {
 namespace {
 
-std::vector<Evaluation> Run(const std::vector<Candidate>& candidates, const Arguments& arguments, Console& console) {
+std::vector<Evaluation> Run(const std::vector<Candidate>& candidates, const Arguments& arguments,
+                            Console& console) {
   Dataset dataset = LoadDataset(arguments.data);
   if (!arguments.protocol.empty()) dataset = FindProtocol(arguments.protocol).Select(dataset);
   std::vector<Options> options(candidates.size());
@@ -21,7 +22,8 @@ Json EvaluationJson(const Evaluation& evaluation, const Options& options) {
                {"standard_deviation", OrNull(evaluation.Deviation())},
                {"milliseconds_per_image", 1000 * evaluation.seconds_per_item}};
   for (const Score& split : evaluation.splits) json["splits"].push_back(split.BalancedAccuracy());
-  for (int c = 0; const std::string& name : evaluation.splits[0].classes) json["recall"][name] = evaluation.Recall(c++);
+  for (int c = 0; const std::string& name : evaluation.splits[0].classes)
+    json["recall"][name] = evaluation.Recall(c++);
   json["options"] = Json::parse(options.ToJson());
   return json;
 }
@@ -33,7 +35,8 @@ std::string Accuracy(const Evaluation& evaluation) {
 
 std::string SplitsText(const Evaluation& evaluation) {
   const std::size_t splits = evaluation.splits.size();
-  return splits == 1 ? "one split" : fmt::format("mean ± standard deviation over {} splits", splits);
+  return splits == 1 ? "one split"
+                     : fmt::format("mean ± standard deviation over {} splits", splits);
 }
 
 struct Line {
@@ -42,15 +45,18 @@ struct Line {
   Difference difference;
 
   std::optional<double> Bound(double side) const {
-    return difference.margin ? std::optional(difference.mean + side * *difference.margin) : std::nullopt;
+    return difference.margin ? std::optional(difference.mean + side * *difference.margin)
+                             : std::nullopt;
   }
 };
 
 std::string ComparisonJson(const std::vector<Line>& lines) {
   Json json;
   for (const Line& line : lines) {
-    Json entry = {{"name", line.candidate.name}, {"difference", line.difference.mean},
-                  {"difference_low", OrNull(line.Bound(-1))}, {"difference_high", OrNull(line.Bound(1))}};
+    Json entry = {{"name", line.candidate.name},
+                  {"difference", line.difference.mean},
+                  {"difference_low", OrNull(line.Bound(-1))},
+                  {"difference_high", OrNull(line.Bound(1))}};
     entry.update(EvaluationJson(line.evaluation, line.candidate.options));
     json["candidates"].push_back(entry);
   }
@@ -58,29 +64,35 @@ std::string ComparisonJson(const std::vector<Line>& lines) {
 }
 
 std::string ComparisonCsv(const std::vector<Line>& lines) {
-  const auto field = [](std::optional<double> value) { return value ? fmt::to_string(*value) : ""; };
-  std::string text = CsvLine({"name", "balanced_accuracy", "standard_deviation", "difference", "difference_low",
-                              "difference_high", "milliseconds_per_image"});
+  const auto field = [](std::optional<double> value) {
+    return value ? fmt::to_string(*value) : "";
+  };
+  std::string text = CsvLine({"name", "balanced_accuracy", "standard_deviation", "difference",
+                              "difference_low", "difference_high", "milliseconds_per_image"});
   for (const Line& line : lines) {
-    text += CsvLine({CsvText(line.candidate.name), field(line.evaluation.Mean()), field(line.evaluation.Deviation()),
-                     field(line.difference.mean), field(line.Bound(-1)), field(line.Bound(1)),
+    text += CsvLine({CsvText(line.candidate.name), field(line.evaluation.Mean()),
+                     field(line.evaluation.Deviation()), field(line.difference.mean),
+                     field(line.Bound(-1)), field(line.Bound(1)),
                      field(1000 * line.evaluation.seconds_per_item)});
   }
   return text;
 }
 
 std::string ComparisonTable(const std::vector<Line>& lines) {
-  std::vector<Row> rows = {{"Candidate", "Balanced accuracy", "Difference", "95% interval", "ms/image"}};
+  std::vector<Row> rows = {
+      {"Candidate", "Balanced accuracy", "Difference", "95% interval", "ms/image"}};
   for (const Line& line : lines) {
     const bool is_baseline = &line == lines.data();
     const bool has_interval = !is_baseline && line.difference.margin;
     rows.push_back({line.candidate.name, Accuracy(line.evaluation),
                     is_baseline ? "" : fmt::format("{:+.2f}", 100 * line.difference.mean),
-                    has_interval ? fmt::format("{:+.2f} to {:+.2f}", 100 * *line.Bound(-1), 100 * *line.Bound(1)) : "",
+                    has_interval ? fmt::format("{:+.2f} to {:+.2f}", 100 * *line.Bound(-1),
+                                               100 * *line.Bound(1))
+                                 : "",
                     fmt::format("{:.1f}", 1000 * line.evaluation.seconds_per_item)});
   }
-  return fmt::format("{}\nAccuracy: {}. Differences: in points, from the first candidate.\n", Table(rows, "<>>>>"),
-                     SplitsText(lines[0].evaluation));
+  return fmt::format("{}\nAccuracy: {}. Differences: in points, from the first candidate.\n",
+                     Table(rows, "<>>>>"), SplitsText(lines[0].evaluation));
 }
 
 }  // namespace
@@ -89,21 +101,25 @@ ExitStatus Evaluate(const Arguments& arguments, Console& console) {
   const std::vector<Candidate> candidates = arguments.recipe.Candidates();
   const Evaluation evaluation = Run(candidates, arguments, console)[0];
   std::vector<Row> rows = {{"Class", "Recall"}};
-  for (int c = 0; const std::string& name : evaluation.splits[0].classes) rows.push_back({name, Percent(evaluation.Recall(c++))});
+  for (int c = 0; const std::string& name : evaluation.splits[0].classes)
+    rows.push_back({name, Percent(evaluation.Recall(c++))});
   console.Print(arguments.format == "json"
                     ? JsonLine(EvaluationJson(evaluation, candidates[0].options))
-                    : fmt::format("{}\nBalanced accuracy: {} ({})\n", Table(rows, "<>"), Accuracy(evaluation),
-                                  SplitsText(evaluation)));
+                    : fmt::format("{}\nBalanced accuracy: {} ({})\n", Table(rows, "<>"),
+                                  Accuracy(evaluation), SplitsText(evaluation)));
   return kDone;
 }
 
 ExitStatus Compare(const Arguments& arguments, Console& console) {
   const std::vector<Candidate> candidates = arguments.recipe.Candidates();
-  if (candidates.size() < 2) throw OptionError("compare needs two or more candidates: give --coder A,B, --preset A,B or --sweep");
+  if (candidates.size() < 2)
+    throw OptionError(
+        "compare needs two or more candidates: give --coder A,B, --preset A,B or --sweep");
   const std::vector<Evaluation> evaluations = Run(candidates, arguments, console);
   std::vector<Line> lines;
   for (std::size_t i = 0; i < candidates.size(); ++i) {
-    lines.push_back({candidates[i], evaluations[i], PairedDifference(evaluations[i], evaluations[0])});
+    lines.push_back(
+        {candidates[i], evaluations[i], PairedDifference(evaluations[i], evaluations[0])});
   }
   console.Print(arguments.format == "json"  ? ComparisonJson(lines)
                 : arguments.format == "csv" ? ComparisonCsv(lines)

@@ -24,7 +24,8 @@ class CommandLine {
     CLI::App* predict = Add("predict", "Classify images", Predict);
     AddModel(predict);
     AddInputs(predict);
-    predict->add_option("--top", arguments_.top, "Classes to list per image")->check(CLI::Range(1, kMany));
+    predict->add_option("--top", arguments_.top, "Classes to list per image")
+        ->check(CLI::Range(1, kMany));
     AddFormat(predict, {"table", "csv", "jsonl"});
 
     CLI::App* test = Add("test", "Score a saved model on labelled images", Test);
@@ -44,7 +45,8 @@ class CommandLine {
     AddRecipe(compare, true);
     AddJson(compare)->excludes(AddFormat(compare, {"table", "csv", "json"}));
 
-    CLI::App* encode = Add("encode", "Write each image's vector, and list the images in row order", Encode);
+    CLI::App* encode =
+        Add("encode", "Write each image's vector, and list the images in row order", Encode);
     AddModel(encode);
     AddInputs(encode);
     encode->add_option("-o,--output", arguments_.output, "The .npy file to write")->required();
@@ -75,7 +77,8 @@ class CommandLine {
       settings.push_back("sample.seed=" + std::to_string(*seed_));
     }
     if (has_splits_ && arguments_.plan.train_per_class == 0) {
-      throw OptionError("--splits needs --train-per-class or --protocol; for cross-validation, use --folds");
+      throw OptionError(
+          "--splits needs --train-per-class or --protocol; for cross-validation, use --folds");
     }
     Console console(threads_, is_quiet_);
     return command_(arguments_, console);
@@ -90,49 +93,70 @@ class CommandLine {
   }
 
   void AddData(CLI::App* app) {
-    app->add_option("DATA", arguments_.data, "A folder with a subfolder per class, or a CSV of path and label")->required();
+    app->add_option("DATA", arguments_.data,
+                    "A folder with a subfolder per class, or a CSV of path and label")
+        ->required();
   }
-  void AddModel(CLI::App* app) { app->add_option("MODEL", arguments_.model, "A model file")->required(); }
-  void AddInputs(CLI::App* app) { app->add_option("INPUT", arguments_.inputs, "Image files or folders")->required(); }
+  void AddModel(CLI::App* app) {
+    app->add_option("MODEL", arguments_.model, "A model file")->required();
+  }
+  void AddInputs(CLI::App* app) {
+    app->add_option("INPUT", arguments_.inputs, "Image files or folders")->required();
+  }
 
   CLI::Option* AddJson(CLI::App* app) {
-    return app->add_flag_callback("--json", [this] { arguments_.format = "json"; }, "Print one JSON object");
+    return app->add_flag_callback(
+        "--json", [this] { arguments_.format = "json"; }, "Print one JSON object");
   }
   CLI::Option* AddFormat(CLI::App* app, const std::vector<std::string>& formats) {
-    return app->add_option("--format", arguments_.format, "The form of the output")->check(CLI::IsMember(formats));
+    return app->add_option("--format", arguments_.format, "The form of the output")
+        ->check(CLI::IsMember(formats));
   }
 
   void AddRecipe(CLI::App* app, bool is_comparison) {
     Recipe& recipe = arguments_.recipe;
-    const auto add_names = [&](const std::string& flag, std::vector<std::string>& names, const std::vector<Choice>& choices) {
+    const auto add_names = [&](const std::string& flag, std::vector<std::string>& names,
+                               const std::vector<Choice>& choices) {
       std::string help = is_comparison ? "Any of, with commas between:" : "One of:";
       for (const Choice& choice : choices) help += " " + choice.name;
-      CLI::Option* option = app->add_option(flag, names, help)->allow_extra_args(false)->type_name("NAME");
+      CLI::Option* option =
+          app->add_option(flag, names, help)->allow_extra_args(false)->type_name("NAME");
       is_comparison ? option->delimiter(',') : option->expected(1);
     };
     add_names("--preset", recipe.presets, Presets());
     app->add_option("--config", recipe.config, "A JSON file of options")->type_name("FILE");
     add_names("--coder", recipe.coders, Coders());
     app->add_option("--set", recipe.settings, "Set one option; 'patchlex options' lists them")
-        ->allow_extra_args(false)->type_name("STAGE.OPTION=VALUE");
+        ->allow_extra_args(false)
+        ->type_name("STAGE.OPTION=VALUE");
     if (is_comparison) {
       app->add_option("--sweep", recipe.sweeps, "Try each value; a list goes in brackets")
-          ->allow_extra_args(false)->type_name("STAGE.OPTION=A,B");
+          ->allow_extra_args(false)
+          ->type_name("STAGE.OPTION=A,B");
     }
     app->add_option("--seed", seed_, "The seed of every random choice; 0 by default");
   }
 
   void AddSplits(CLI::App* app) {
     SplitPlan& plan = arguments_.plan;
-    const auto add_count = [&](const std::string& flag, int& count, int least, const std::string& help) {
-      return app->add_option(flag, count, help)->check(CLI::Range(least, kMany).description(""))->type_name("N");
+    const auto add_count = [&](const std::string& flag, int& count, int least,
+                               const std::string& help) {
+      return app->add_option(flag, count, help)
+          ->check(CLI::Range(least, kMany).description(""))
+          ->type_name("N");
     };
-    auto* train = add_count("--train-per-class", plan.train_per_class, 1, "Split at random, with N training images per class");
-    add_count("--test-per-class", plan.test_per_class, 1, "Test at most N per class; by default, the rest")->needs(train);
+    auto* train = add_count("--train-per-class", plan.train_per_class, 1,
+                            "Split at random, with N training images per class");
+    add_count("--test-per-class", plan.test_per_class, 1,
+              "Test at most N per class; by default, the rest")
+        ->needs(train);
     auto* splits = add_count("--splits", plan.splits, 1, "Random splits; 5 by default")
                        ->each([this](const std::string&) { has_splits_ = true; });
-    auto* folds = add_count("--folds", plan.folds, 2, "Cross-validate instead; 5 folds are the default");
-    auto* protocol = app->add_option("--protocol", arguments_.protocol, "A published protocol, such as scene-15")->type_name("NAME");
+    auto* folds =
+        add_count("--folds", plan.folds, 2, "Cross-validate instead; 5 folds are the default");
+    auto* protocol =
+        app->add_option("--protocol", arguments_.protocol, "A published protocol, such as scene-15")
+            ->type_name("NAME");
     folds->excludes(train, splits, protocol);
     protocol->excludes(train);
   }

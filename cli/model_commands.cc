@@ -14,7 +14,9 @@ namespace fs = std::filesystem;
 
 std::string PathOf(const Input& input) { return std::get<fs::path>(input).string(); }
 
-ExitStatus StatusOf(const Console& console) { return console.skipped() > 0 ? kSomeUnreadable : kDone; }
+ExitStatus StatusOf(const Console& console) {
+  return console.skipped() > 0 ? kSomeUnreadable : kDone;
+}
 
 void CheckOutput(const Arguments& arguments, std::vector<Input> inputs) {
   OutputFile::CheckWritable(arguments.output);
@@ -29,8 +31,12 @@ void CheckOutput(const Arguments& arguments, std::vector<Input> inputs) {
 
 Json SummaryJson(const Model& model) {
   const TrainingSummary& summary = model.summary();
-  return {{"balanced_accuracy", OrNull(summary.estimate)}, {"folds", summary.folds}, {"c", summary.c},
-          {"images", summary.items}, {"classes", model.classes()}, {"vector_size", model.vector_size()}};
+  return {{"balanced_accuracy", OrNull(summary.estimate)},
+          {"folds", summary.folds},
+          {"c", summary.c},
+          {"images", summary.items},
+          {"classes", model.classes()},
+          {"vector_size", model.vector_size()}};
 }
 
 std::string EstimateText(const TrainingSummary& summary) {
@@ -41,7 +47,9 @@ std::string EstimateText(const TrainingSummary& summary) {
 // NumPy's format 1.0: a magic string, the header's length, and a header padded to 64 bytes.
 std::string NpyHeader(std::size_t rows, int cols) {
   return std::string("\x93NUMPY\x01\x00\x76\x00", 10) +
-         fmt::format("{:<117}\n", fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}, {}), }}", rows, cols));
+         fmt::format("{:<117}\n",
+                     fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}, {}), }}",
+                                 rows, cols));
 }
 
 // One input's result: its best classes, or its error.
@@ -54,20 +62,23 @@ struct Answer {
 std::string TableLine(const Answer& answer, std::size_t path_width) {
   std::string line = Printable(answer.path);
   line.resize(std::max(line.size(), path_width), ' ');
-  for (const auto& [label, score] : answer.top) line += fmt::format("  {} ({:+.2f})", Printable(label), score);
+  for (const auto& [label, score] : answer.top)
+    line += fmt::format("  {} ({:+.2f})", Printable(label), score);
   return line + (answer.top.empty() ? "  (unreadable)\n" : "\n");
 }
 
 std::string CsvHeader(int top) {
   Row row = {"path", "label", "score"};
-  for (int i = 2; i <= top; ++i) row.insert(row.end(), {fmt::format("label_{}", i), fmt::format("score_{}", i)});
+  for (int i = 2; i <= top; ++i)
+    row.insert(row.end(), {fmt::format("label_{}", i), fmt::format("score_{}", i)});
   row.emplace_back("error");
   return CsvLine(row);
 }
 
 std::string CsvRow(const Answer& answer, int top) {
   Row row = {CsvText(answer.path)};
-  for (const auto& [label, score] : answer.top) row.insert(row.end(), {CsvText(label), fmt::to_string(score)});
+  for (const auto& [label, score] : answer.top)
+    row.insert(row.end(), {CsvText(label), fmt::to_string(score)});
   row.resize(1 + 2 * top);
   row.push_back(answer.error.empty() ? "" : CsvText(answer.error));
   return CsvLine(row);
@@ -75,8 +86,10 @@ std::string CsvRow(const Answer& answer, int top) {
 
 Json AnswerJson(const Answer& answer) {
   if (answer.top.empty()) return {{"path", answer.path}, {"error", answer.error}};
-  Json line = {{"path", answer.path}, {"label", answer.top[0].first}, {"score", answer.top[0].second}};
-  for (const auto& [label, score] : answer.top) line["top"].push_back({{"label", label}, {"score", score}});
+  Json line = {
+      {"path", answer.path}, {"label", answer.top[0].first}, {"score", answer.top[0].second}};
+  for (const auto& [label, score] : answer.top)
+    line["top"].push_back({{"label", label}, {"score", score}});
   return line;
 }
 
@@ -88,12 +101,14 @@ ExitStatus Train(const Arguments& arguments, Console& console) {
   CheckOutput(arguments, dataset.inputs);
   const Model model = Model::Train(dataset, options, console.context());
   model.Save(arguments.output);
-  console.Print(arguments.format == "json"
-                    ? JsonLine(SummaryJson(model))
-                    : fmt::format("Trained on {} images of {} classes, with the {} coder and C = {}.\n"
-                                  "Estimated balanced accuracy: {}\nSaved {}\n",
-                                  model.summary().items, model.classes().size(), ToText(options.Get("coder.name")),
-                                  model.summary().c, EstimateText(model.summary()), Printable(arguments.output.string())));
+  console.Print(
+      arguments.format == "json"
+          ? JsonLine(SummaryJson(model))
+          : fmt::format("Trained on {} images of {} classes, with the {} coder and C = {}.\n"
+                        "Estimated balanced accuracy: {}\nSaved {}\n",
+                        model.summary().items, model.classes().size(),
+                        ToText(options.Get("coder.name")), model.summary().c,
+                        EstimateText(model.summary()), Printable(arguments.output.string())));
   return kDone;
 }
 
@@ -105,7 +120,8 @@ ExitStatus Predict(const Arguments& arguments, Console& console) {
   for (const Input& input : inputs) path_width = std::max(path_width, PathOf(input).size());
 
   model.StreamScores(inputs, console.context(), [&](const Outcome& outcome) {
-    Answer answer{PathOf(inputs[outcome.item]), {}, outcome.error ? console.Skip(outcome.error) : ""};
+    Answer answer{
+        PathOf(inputs[outcome.item]), {}, outcome.error ? console.Skip(outcome.error) : ""};
     if (!outcome.error) {
       for (const int c : model.ToPrediction(outcome.values).Top(top)) {
         answer.top.emplace_back(model.classes()[c], outcome.values[c]);
@@ -123,10 +139,14 @@ ExitStatus Test(const Arguments& arguments, Console& console) {
   const Model model = Model::Load(arguments.model);
   const Score score = model.Test(LoadDataset(arguments.data), console.context(),
                                  [&](const Outcome& outcome) { console.Skip(outcome.error); });
-  if (score.Count() == 0) throw DataError(fmt::format("{} has no readable image", arguments.data.string()));
+  if (score.Count() == 0)
+    throw DataError(fmt::format("{} has no readable image", arguments.data.string()));
 
-  Json json = {{"balanced_accuracy", score.BalancedAccuracy()}, {"accuracy", score.Accuracy()},
-               {"images", score.Count()}, {"unreadable", console.skipped()}, {"classes", score.classes}};
+  Json json = {{"balanced_accuracy", score.BalancedAccuracy()},
+               {"accuracy", score.Accuracy()},
+               {"images", score.Count()},
+               {"unreadable", console.skipped()},
+               {"classes", score.classes}};
   std::vector<Row> rows = {{"Class", "Images", "Recall"}};
   for (int c = 0; c < score.confusion.rows(); ++c) {
     json["confusion"].push_back(std::vector(score.confusion[c].begin(), score.confusion[c].end()));
@@ -176,7 +196,8 @@ ExitStatus Inspect(const Arguments& arguments, Console& console) {
       {"C", fmt::to_string(model.summary().c)},
       {"Values per image", std::to_string(model.vector_size())},
       {}};
-  for (const OptionInfo& option : model.options().list()) rows.push_back({option.name, ToText(option.value)});
+  for (const OptionInfo& option : model.options().list())
+    rows.push_back({option.name, ToText(option.value)});
   console.Print(Table(rows, "<<"));
   return kDone;
 }

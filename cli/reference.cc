@@ -7,10 +7,13 @@
 namespace patchlex::cli {
 namespace {
 
-bool IsCoders(const OptionInfo& option) { return option.name.starts_with("coder.") && option.name != "coder.name"; }
+bool IsCoders(const OptionInfo& option) {
+  return option.name.starts_with("coder.") && option.name != "coder.name";
+}
 
 std::string Entry(const OptionInfo& option) {
-  return fmt::format("- `{}={}`: {} Takes {}.\n", option.name, ToText(option.value), option.help, option.Domain());
+  return fmt::format("- `{}={}`: {} Takes {}.\n", option.name, ToText(option.value), option.help,
+                     option.Domain());
 }
 
 // The settings that turn `from` into `to`, as a sentence.
@@ -32,9 +35,11 @@ std::string Changes(const Options& from, const Options& to) {
 ExitStatus ListOptions(const Arguments& /*arguments*/, Console& console) {
   const Options base("low-rank-paper");
   std::string text =
-      "# Options\n\nThis page is the output of `patchlex options`. Options come from `--preset`, then "
+      "# Options\n\nThis page is the output of `patchlex options`. Options come from `--preset`, "
+      "then "
       "`--config`, then `--coder`, then `--set stage.option=value`.\n\n## Presets\n\n";
-  for (const auto& [name, summary] : Presets()) text += fmt::format("- `{}`: {}{}\n", name, summary, Changes(base, Options(name)));
+  for (const auto& [name, summary] : Presets())
+    text += fmt::format("- `{}`: {}{}\n", name, summary, Changes(base, Options(name)));
 
   text += "\n## Protocols\n\n";
   for (const Protocol& protocol : Protocols()) {
@@ -54,7 +59,8 @@ ExitStatus ListOptions(const Arguments& /*arguments*/, Console& console) {
         entries += fmt::format("- Brings `{}={}`.\n", option.name, ToText(option.value));
       }
     }
-    text += fmt::format("\n## Coder `{}`\n\n{}\n{}{}", name, summary, entries.empty() ? "" : "\n", entries);
+    text += fmt::format("\n## Coder `{}`\n\n{}\n{}{}", name, summary, entries.empty() ? "" : "\n",
+                        entries);
   }
   console.Print(text);
   return kDone;

@@ -34,7 +34,8 @@ std::string Table(const std::vector<Row>& rows, std::string_view alignment) {
     std::string line;
     for (std::size_t i = 0; i < row.size(); ++i) {
       const std::string padding(widths[i] - width(row[i]), ' ');
-      line += (alignment[i] == '<' ? Printable(row[i]) + padding : padding + Printable(row[i])) + "  ";
+      line +=
+          (alignment[i] == '<' ? Printable(row[i]) + padding : padding + Printable(row[i])) + "  ";
     }
     text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
   }
@@ -50,7 +51,9 @@ std::string CsvText(std::string_view text) {
 
 std::string CsvLine(const Row& fields) { return fmt::format("{}\n", fmt::join(fields, ",")); }
 
-std::string JsonLine(const Json& value) { return value.dump(-1, ' ', true, Json::error_handler_t::replace) + '\n'; }
+std::string JsonLine(const Json& value) {
+  return value.dump(-1, ' ', true, Json::error_handler_t::replace) + '\n';
+}
 
 std::string Percent(double share) { return fmt::format("{:.2f}%", 100 * share); }
 

@@ -15,6 +15,10 @@ struct Dataset {
   std::vector<Input> inputs;
   std::vector<int> labels;  // For each input, an index into `classes`.
 
+  // What the class names spell: "text", "integer", "real" or "boolean". A model only records it,
+  // so that a language with typed labels gets its own back.
+  std::string label_type = "text";
+
   Dataset Subset(std::span<const int> items) const;
 };
 

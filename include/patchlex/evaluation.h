@@ -83,7 +83,8 @@ struct Recipe {
   std::filesystem::path config = {};
   std::vector<std::string> coders = {};
   std::vector<std::string> settings = {};  // As "stage.option=value".
-  std::vector<std::string> sweeps = {};    // As "stage.option=a,b"; lists as "sift.bin_sizes=[4],[4,8]".
+  std::vector<std::string> sweeps =
+      {};  // As "stage.option=a,b"; lists as "sift.bin_sizes=[4],[4,8]".
 
   // One per combination of a preset, a coder and a value of each sweep.
   std::vector<Candidate> Candidates() const;

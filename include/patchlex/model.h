@@ -81,6 +81,7 @@ class Model {
              const OutcomeHandler& on_error = {}) const;
 
   const std::vector<std::string>& classes() const;
+  const std::string& label_type() const;
   const Options& options() const;
   const TrainingSummary& summary() const;
   int vector_size() const;

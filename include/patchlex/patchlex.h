@@ -4,6 +4,7 @@
 #include "patchlex/evaluation.h"
 #include "patchlex/model.h"
 #include "patchlex/output_file.h"
+#include "patchlex/progress_printer.h"
 #include "patchlex/stages.h"
 
 namespace patchlex {

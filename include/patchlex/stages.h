@@ -32,10 +32,12 @@ struct Codes {
   std::vector<std::int64_t> row_starts = {0};
   std::vector<int> indices;
   std::vector<float> weights;
+  bool is_dense = false;  // Whether the coder weighs every word.
 };
 
 // Pools any codes by the "pooling" options. `positions` is as in DescriptorView.
-std::vector<float> PoolCodes(const Codes& codes, FloatView positions, const Options& options = Options());
+std::vector<float> PoolCodes(const Codes& codes, FloatView positions,
+                             const Options& options = Options());
 
 // A coder with its learnt codebook, for descriptors of any dimension. Immutable and cheap to copy.
 class Vocabulary {

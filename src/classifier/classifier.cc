@@ -16,7 +16,8 @@ Matrix<float> LinearWeights(FloatView betas, FloatView vectors, const Context& c
     for (int i = 0; i < vectors.rows(); ++i) {
       for (int c = 0; c < betas.rows(); ++c) {
         if (betas(c, i) == 0) continue;
-        kernels::AddScaled(betas(c, i), vectors[i].subspan(first, size), weights[c].subspan(first, size));
+        kernels::AddScaled(betas(c, i), vectors[i].subspan(first, size),
+                           weights[c].subspan(first, size));
       }
     }
   });
@@ -29,7 +30,8 @@ void KeepSupportVectors(FloatView betas, FloatView vectors, Tensors& tensors) {
   std::vector<int> support = Iota(vectors.rows());
   std::erase_if(support, [&](int i) { return i > 0 && kernels::AbsSum(by_item[i]) == 0; });
   tensors["support_vectors"] = SelectRows(vectors, support);
-  Transpose(SelectRows(by_item, support), tensors["weights"] = Matrix<float>(betas.rows(), Size(support)));
+  Transpose(SelectRows(by_item, support),
+            tensors["weights"] = Matrix<float>(betas.rows(), Size(support)));
 }
 
 }  // namespace
@@ -37,8 +39,9 @@ void KeepSupportVectors(FloatView betas, FloatView vectors, Tensors& tensors) {
 Classifier::Classifier(const SvmOptions& options, int classes, int dimension, Tensors tensors)
     : tensors_(std::move(tensors)), is_linear_(options.kernel == SvmOptions::Kernel::kLinear) {
   GetTensor(tensors_, "biases", 1, classes);
-  GetTensor(tensors_, "weights", classes,
-            is_linear_ ? dimension : GetTensor(tensors_, "support_vectors", kAnySize, dimension).rows());
+  GetTensor(
+      tensors_, "weights", classes,
+      is_linear_ ? dimension : GetTensor(tensors_, "support_vectors", kAnySize, dimension).rows());
 }
 
 void Classifier::Score(std::span<const float> vector, std::span<float> scores) const {
@@ -46,12 +49,14 @@ void Classifier::Score(std::span<const float> vector, std::span<float> scores) c
   if (!is_linear_) {
     const Matrix<float>& support = tensors_.at("support_vectors");
     similarities.resize(support.rows());
-    for (int i = 0; i < support.rows(); ++i) similarities[i] = kernels::Intersection(vector, support[i]);
+    for (int i = 0; i < support.rows(); ++i)
+      similarities[i] = kernels::Intersection(vector, support[i]);
     vector = similarities;
   }
   const Matrix<float>& weights = tensors_.at("weights");
   const Matrix<float>& biases = tensors_.at("biases");
-  for (int c = 0; c < weights.rows(); ++c) scores[c] = kernels::Dot(weights[c], vector) + biases(0, c);
+  for (int c = 0; c < weights.rows(); ++c)
+    scores[c] = kernels::Dot(weights[c], vector) + biases(0, c);
 }
 
 TrainedClassifier TrainClassifier(const SvmOptions& options, const ClassifierTraining& training,
@@ -59,10 +64,12 @@ TrainedClassifier TrainClassifier(const SvmOptions& options, const ClassifierTra
   const FloatView vectors = training.vectors;
   const bool is_linear = options.kernel == SvmOptions::Kernel::kLinear;
   const std::unique_ptr<SvmSolver> solver =
-      is_linear ? MakeLinearSolver(vectors, ChooseLinearForm(vectors.rows(), vectors.cols()), context)
-                : MakeIntersectionSolver(vectors, context);
+      is_linear
+          ? MakeLinearSolver(vectors, ChooseLinearForm(vectors.rows(), vectors.cols()), context)
+          : MakeIntersectionSolver(vectors, context);
   Validation validation{.c = options.c, .estimate = {}, .folds = 0};
-  if (options.c == 0 || training.wants_estimate) validation = CrossValidate(*solver, options, training, context);
+  if (options.c == 0 || training.wants_estimate)
+    validation = CrossValidate(*solver, options, training, context);
 
   Matrix<float> betas(training.classes, vectors.rows());
   Tensors tensors{{"biases", Matrix<float>(1, training.classes)}};
@@ -75,7 +82,8 @@ TrainedClassifier TrainClassifier(const SvmOptions& options, const ClassifierTra
     tensors.at("biases")(0, label) = solution.bias;
   });
   if (is_linear) {
-    tensors["weights"] = LinearWeights(betas, vectors, context.Within({kStage, training.classes, training.classes}));
+    tensors["weights"] =
+        LinearWeights(betas, vectors, context.Within({kStage, training.classes, training.classes}));
   } else {
     KeepSupportVectors(betas, vectors, tensors);
   }

@@ -21,11 +21,13 @@ struct SvmOptions {
   float tolerance = 1e-3F;
 
   void Declare(OptionTable& table) {
-    table.AddChoice("kernel", kernel, {"linear", "intersection"}, "The kernel between pooled vectors.");
+    table.AddChoice("kernel", kernel, {"linear", "intersection"},
+                    "The kernel between pooled vectors.");
     table.Add("c", c, {0, 1e6}, "The cost of a training error. 0 chooses it by cross-validation.");
     table.Add("balanced", balanced, "Weigh images so that every class counts equally.");
     table.Add("folds", folds, {2, 100}, "Folds for choosing C and for the estimate of accuracy.");
-    table.Add("tolerance", tolerance, {1e-6, 1}, "The largest violation of optimality that is left.");
+    table.Add("tolerance", tolerance, {1e-6, 1},
+              "The largest violation of optimality that is left.");
   }
 };
 

@@ -27,7 +27,8 @@ std::vector<int> ClassSizes(const ClassifierTraining& training, std::span<const 
 Matrix<double> FoldGains(const ClassifierTraining& training, const std::vector<Split>& folds,
                          const std::vector<Matrix<float>>& scores) {
   const std::vector<int> sizes = ClassSizes(training, Iota(Size(training.labels)));
-  const auto tested = static_cast<double>(std::ranges::count_if(sizes, [](int n) { return n > 1; }));
+  const auto tested =
+      static_cast<double>(std::ranges::count_if(sizes, [](int n) { return n > 1; }));
   Matrix<double> gains(Size(folds), Size(scores));
   for (int f = 0; f < gains.rows(); ++f) {
     for (int k = 0; k < gains.cols(); ++k) {
@@ -58,7 +59,8 @@ SvmTask OneAgainstRest(const SvmOptions& options, const ClassifierTraining& trai
   const std::vector<int> sizes = ClassSizes(training, items);
   const double mean_size = static_cast<double>(items.size()) / training.classes;
   for (const int item : items) {
-    task.costs[item] = static_cast<float>(options.balanced ? c * mean_size / sizes[training.labels[item]] : c);
+    task.costs[item] =
+        static_cast<float>(options.balanced ? c * mean_size / sizes[training.labels[item]] : c);
   }
   return task;
 }
@@ -66,8 +68,8 @@ SvmTask OneAgainstRest(const SvmOptions& options, const ClassifierTraining& trai
 Validation CrossValidate(const SvmSolver& solver, const SvmOptions& options,
                          const ClassifierTraining& training, const Context& context) {
   const std::vector<double> costs = options.c > 0 ? std::vector{options.c} : CandidateCosts(solver);
-  const std::vector<Split> folds =
-      StratifiedFolds(training.labels, training.classes, options.folds, Random(training.seed, Stream::kFolds));
+  const std::vector<Split> folds = StratifiedFolds(training.labels, training.classes, options.folds,
+                                                   Random(training.seed, Stream::kFolds));
 
   std::vector scores(costs.size(), Matrix<float>(Size(training.labels), training.classes));
   context.ForEach("Cross-validating", Size(folds) * training.classes, [&](int job, int /*worker*/) {
@@ -85,7 +87,8 @@ Validation CrossValidate(const SvmSolver& solver, const SvmOptions& options,
   const Matrix<double> gains = FoldGains(training, folds, scores);
   Validation validation{.c = costs[BestCost(gains, -1)], .estimate = {}, .folds = Size(folds)};
   for (int f = 0; f < Size(folds); ++f) {
-    validation.estimate = std::min(validation.estimate.value_or(0) + gains(f, BestCost(gains, f)), 1.0);
+    validation.estimate =
+        std::min(validation.estimate.value_or(0) + gains(f, BestCost(gains, f)), 1.0);
   }
   return validation;
 }

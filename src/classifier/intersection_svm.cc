@@ -11,7 +11,8 @@ constexpr int kMaxItems = 40000;  // Their kernel matrix takes 6 GiB.
 
 class IntersectionSolver final : public SvmSolver {
  public:
-  IntersectionSolver(FloatView vectors, const Context& context) : gram_(IntersectionGram(vectors, context)) {}
+  IntersectionSolver(FloatView vectors, const Context& context)
+      : gram_(IntersectionGram(vectors, context)) {}
 
   void Solve(const SvmTask& task, Random /*random*/, SvmSolution& solution) const override {
     BoxQp problem{.kernel = gram_, .linear = task.signs, .lower = {}, .upper = {}};
@@ -41,12 +42,14 @@ class IntersectionSolver final : public SvmSolver {
 
 std::unique_ptr<SvmSolver> MakeIntersectionSolver(FloatView vectors, const Context& context) {
   if (vectors.rows() > kMaxItems) {
-    Fail<DataError>("svm.kernel=intersection takes at most {} images, got {}", kMaxItems, vectors.rows());
+    Fail<DataError>("svm.kernel=intersection takes at most {} images, got {}", kMaxItems,
+                    vectors.rows());
   }
   for (int i = 0; i < vectors.rows(); ++i) {
     if (kernels::Min(vectors[i]) < 0) {
-      Fail<OptionError>("svm.kernel=intersection needs vectors without negative values, which this "
-                        "coder and pooling do not give: use svm.kernel=linear");
+      Fail<OptionError>(
+          "svm.kernel=intersection needs vectors without negative values, which this "
+          "coder and pooling do not give: use svm.kernel=linear");
     }
   }
   return std::make_unique<IntersectionSolver>(vectors, context);

@@ -34,7 +34,8 @@ class LinearSolver final : public SvmSolver {
  public:
   LinearSolver(FloatView vectors, LinearForm form, const Context& context) : vectors_(vectors) {
     if (form == LinearForm::kGram) gram_ = LinearGram(vectors, context);
-    for (int i = 0; i < vectors.rows(); ++i) squared_lengths_.push_back(kernels::Dot(vectors[i], vectors[i]));
+    for (int i = 0; i < vectors.rows(); ++i)
+      squared_lengths_.push_back(kernels::Dot(vectors[i], vectors[i]));
   }
 
   void Solve(const SvmTask& task, Random random, SvmSolution& solution) const override {
@@ -74,11 +75,13 @@ class LinearSolver final : public SvmSolver {
       std::erase_if(active, [&](int i) {
         const float alpha = task.signs[i] * betas[i];
         const float ridge = 0.5F / task.costs[i];
-        const float gradient = task.signs[i] * (margins.At(i) + static_cast<float>(bias)) - 1 + ridge * alpha;
+        const float gradient =
+            task.signs[i] * (margins.At(i) + static_cast<float>(bias)) - 1 + ridge * alpha;
         if (alpha == 0 && gradient >= 0) return sweep > 0 && gradient > previous_worst;
         worst = std::max(worst, std::abs(gradient));
         if (std::abs(gradient) > task.tolerance / 4) {
-          const float beta = task.signs[i] * std::max(alpha - gradient / (squared_lengths_[i] + 1 + ridge), 0.0F);
+          const float beta =
+              task.signs[i] * std::max(alpha - gradient / (squared_lengths_[i] + 1 + ridge), 0.0F);
           move(i, beta - std::exchange(betas[i], beta));
         }
         return false;
@@ -105,7 +108,8 @@ LinearForm ChooseLinearForm(int items, int dimension) {
   return items <= std::max(dimension, 2048) ? LinearForm::kGram : LinearForm::kVectors;
 }
 
-std::unique_ptr<SvmSolver> MakeLinearSolver(FloatView vectors, LinearForm form, const Context& context) {
+std::unique_ptr<SvmSolver> MakeLinearSolver(FloatView vectors, LinearForm form,
+                                            const Context& context) {
   return std::make_unique<LinearSolver>(vectors, form, context);
 }
 

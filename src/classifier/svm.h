@@ -19,7 +19,7 @@ struct SvmTask {
 };
 
 struct SvmSolution {
-  std::vector<float> betas;    // Empty, or a start for the next solve on the same items.
+  std::vector<float> betas;  // Empty, or a start for the next solve on the same items.
   float bias = 0;
   std::vector<float> margins;  // f at every item, the held-out ones included.
 };
@@ -41,7 +41,8 @@ class SvmSolver {
 // A step on the Gram matrix costs one value per item; on the vectors, two per dimension.
 enum class LinearForm { kGram, kVectors };
 LinearForm ChooseLinearForm(int items, int dimension);
-std::unique_ptr<SvmSolver> MakeLinearSolver(FloatView vectors, LinearForm form, const Context& context);
+std::unique_ptr<SvmSolver> MakeLinearSolver(FloatView vectors, LinearForm form,
+                                            const Context& context);
 
 // LIBSVM's problem, with the hinge loss and a free bias, for κ(x, y) = Σ min(x, y).
 std::unique_ptr<SvmSolver> MakeIntersectionSolver(FloatView vectors, const Context& context);

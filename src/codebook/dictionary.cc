@@ -22,8 +22,8 @@ Matrix<float>& UnitWords(Codebook& codebook) {
 using Graph = std::vector<std::map<int, float>>;
 
 Graph SimilarityGraph(FloatView templates, int k, SearchMode mode, const Context& context) {
-  const Neighbors near =
-      FindNeighbors(WordSearch(templates, mode), templates, std::min(k + 1, templates.rows()), context);
+  const Neighbors near = FindNeighbors(WordSearch(templates, mode), templates,
+                                       std::min(k + 1, templates.rows()), context);
   const Matrix<float> histograms = AsHistograms(templates);
   Graph graph(templates.rows());
   for (int i = 0; i < templates.rows(); ++i) {
@@ -37,7 +37,8 @@ Graph SimilarityGraph(FloatView templates, int k, SearchMode mode, const Context
 // Each sweep recodes every template against its neighbours' previous codes. Such Jacobi sweeps
 // run in parallel, and converge because a Laplacian is diagonally dominant.
 void CodeTemplates(const LaplacianCoder::Options& options, FloatView templates, const Graph& graph,
-                   FloatView words, int sweeps, const Context& context, std::vector<StoredCode>& codes) {
+                   FloatView words, int sweeps, const Context& context,
+                   std::vector<StoredCode>& codes) {
   const LassoDictionary dictionary(words);
   for (int sweep = 0; sweep < sweeps; ++sweep) {
     const std::vector<StoredCode> previous = codes;
@@ -49,14 +50,15 @@ void CodeTemplates(const LaplacianCoder::Options& options, FloatView templates, 
         }
       };
       CodeStore store(std::span<StoredCode>(codes).subspan(first, size));
-      dictionary.Encode(templates.Rows(first, size), options.lambda, find_attractors, store);
+      dictionary.Encode(templates.Rows(first, size), options.sparsity, find_attractors, store);
     });
   }
 }
 
 }  // namespace
 
-void RefitWords(FloatView descriptors, std::span<const StoredCode> codes, int sweeps, Matrix<float>& words) {
+void RefitWords(FloatView descriptors, std::span<const StoredCode> codes, int sweeps,
+                Matrix<float>& words) {
   Matrix<float> overlaps(words.rows(), words.rows());  // Z·Zᵀ.
   Matrix<float> targets(words.rows(), words.cols());   // Z·Xᵀ.
   for (int i = 0; i < Size(codes); ++i) {
@@ -80,11 +82,13 @@ void RefitWords(FloatView descriptors, std::span<const StoredCode> codes, int sw
   }
 }
 
-void LearnDictionary(const SparseCoder::Options& options, const Learning& learning, Codebook& codebook) {
+void LearnDictionary(const SparseCoder::Options& options, const Learning& learning,
+                     Codebook& codebook) {
   if (learning.keeps_words) return;
   Matrix<float>& words = UnitWords(codebook);
   for (int iteration = 0; iteration < options.dictionary_iterations; ++iteration) {
-    const Context round = learning.context.Within({kStage, iteration, options.dictionary_iterations});
+    const Context round =
+        learning.context.Within({kStage, iteration, options.dictionary_iterations});
     RefitWords(learning.sample, EncodeAll(SparseCoder(options, codebook), {learning.sample}, round),
                kWordSweeps, words);
   }
@@ -96,11 +100,13 @@ void LearnLaplacianDictionary(const LaplacianCoder::Options& options, const Lear
   constexpr int kSweepsPerRound = 2;
   constexpr int kFinalSweeps = 20;
   const int available = learning.sample.rows();
-  Matrix<float> templates = SelectRows(
-      learning.sample,
-      Random(learning.seed, Stream::kTemplates).Choose(std::min(options.templates, available), available));
+  Matrix<float> templates =
+      SelectRows(learning.sample, Random(learning.seed, Stream::kTemplates)
+                                      .Choose(std::min(options.templates, available), available));
   const int rounds = learning.keeps_words ? 0 : options.dictionary_iterations;
-  const auto in_round = [&](int round) { return learning.context.Within({kStage, round, rounds + 1}); };
+  const auto in_round = [&](int round) {
+    return learning.context.Within({kStage, round, rounds + 1});
+  };
   const Graph graph = SimilarityGraph(templates, options.neighbors, codebook.search, in_round(0));
 
   Matrix<float>& words = learning.keeps_words ? codebook.tensors.at("words") : UnitWords(codebook);

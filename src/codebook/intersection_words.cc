@@ -22,7 +22,8 @@ Matrix<float> LevelRange(FloatView sample) {
 }
 
 Matrix<float> ToLevels(Matrix<float> descriptors, FloatView range) {
-  for (float& value : descriptors.values()) value = static_cast<float>(IntersectionCoder::Level(value, range));
+  for (float& value : descriptors.values())
+    value = static_cast<float>(IntersectionCoder::Level(value, range));
   return descriptors;
 }
 
@@ -52,7 +53,8 @@ void FitWords(FloatView sample, std::span<const int> nearest, float nu, const Co
   const auto clusters = GroupMembers(nearest, codebook.words().rows());
   context.ForEach(kStage, Size(clusters), [&](int word, int /*worker*/) {
     if (clusters[word].empty()) return;
-    const Matrix<float> levels = ToLevels(SelectRows(sample, clusters[word]), codebook.tensors.at("level_range"));
+    const Matrix<float> levels =
+        ToLevels(SelectRows(sample, clusters[word]), codebook.tensors.at("level_range"));
     const FloatView members = nu < 1 ? SpreadRows(levels, kMaxSvmMembers) : levels;
     WriteWord(word, members, OneClassWeights(members, nu), codebook.tensors);
   });
@@ -83,15 +85,18 @@ void LearnIntersectionWords(const IntersectionCoder::Options& options, const Lea
   codebook.tensors["table"] = Matrix<float>(words.cols() * kLevels, words.rows());
   codebook.tensors["half_norms"] = Matrix<float>(1, words.rows());
   const Matrix<float> word_levels = ToLevels(Matrix<float>(words), range);
-  for (int j = 0; j < words.rows(); ++j) WriteWord(j, word_levels.view().Rows(j, 1), {{1}}, codebook.tensors);
+  for (int j = 0; j < words.rows(); ++j)
+    WriteWord(j, word_levels.view().Rows(j, 1), {{1}}, codebook.tensors);
   if (learning.keeps_words) return;
 
   std::vector<int> nearest(sample.rows());
   for (int iteration = 0; iteration <= options.kernel_iterations; ++iteration) {
-    const Context round = learning.context.Within({kStage, iteration, options.kernel_iterations + 1});
-    std::ranges::transform(EncodeAll(IntersectionCoder(options, codebook), {sample}, round), nearest.begin(),
-                           [](const StoredCode& code) { return code.words[0]; });
-    FitWords(sample, nearest, iteration < options.kernel_iterations ? 1 : options.nu, round, codebook);
+    const Context round =
+        learning.context.Within({kStage, iteration, options.kernel_iterations + 1});
+    std::ranges::transform(EncodeAll(IntersectionCoder(options, codebook), {sample}, round),
+                           nearest.begin(), [](const StoredCode& code) { return code.words[0]; });
+    FitWords(sample, nearest, iteration < options.kernel_iterations ? 1 : options.nu, round,
+             codebook);
   }
   learning.context.Report({kStage, 1, 1});
 }

@@ -27,8 +27,10 @@ class Seeder {
     for (int filled = 0; filled < words.rows();) {
       const int drawn = DrawBatch(words.Rows(filled, kBatch));
       if (drawn == 0) {
-        Fail<DataError>("the {} training descriptors have too few distinct values for the codebook: "
-                        "lower codebook.words, or use images with more detail", points_.rows());
+        Fail<DataError>(
+            "the {} training descriptors have too few distinct values for the codebook: "
+            "lower codebook.words, or use images with more detail",
+            points_.rows());
       }
       const WordSearch search(words.Rows(filled, drawn), SearchMode::kExact);
       filled += drawn;
@@ -50,8 +52,10 @@ class Seeder {
     std::inclusive_scan(squared_distances_.begin(), squared_distances_.end(), cumulative.begin(),
                         std::plus(), 0.0);
     int drawn = 0;
-    for (int draws = 0; draws < 8 * kBatch && drawn < words.rows() && cumulative.back() > 0; ++draws) {
-      const auto found = std::ranges::upper_bound(cumulative, random_.Uniform() * cumulative.back());
+    for (int draws = 0; draws < 8 * kBatch && drawn < words.rows() && cumulative.back() > 0;
+         ++draws) {
+      const auto found =
+          std::ranges::upper_bound(cumulative, random_.Uniform() * cumulative.back());
       const int i = static_cast<int>(std::min(found, cumulative.end() - 1) - cumulative.begin());
       const double needed = random_.Uniform() * squared_distances_[i];
       int j = 0;
@@ -93,7 +97,8 @@ bool ReplaceEmptyWords(const Neighbors& near, FloatView points, Random& random,
 }
 
 // Sums offsets from the old word, which keeps single precision accurate for large clusters.
-void MoveToMeans(const Neighbors& near, FloatView points, const Context& context, Matrix<float>& words) {
+void MoveToMeans(const Neighbors& near, FloatView points, const Context& context,
+                 Matrix<float>& words) {
   const int share = DivideUp(words.rows(), context.threads());
   context.ForEachRange(kStage, words.rows(), share, [&](int first, int size) {
     Matrix<float> sums(size, words.cols());
@@ -127,8 +132,10 @@ Neighbors FindNeighbors(const WordSearch& search, FloatView points, int k, const
 Matrix<float> KMeans(const KMeansOptions& options, FloatView points, std::uint64_t seed,
                      const Context& context) {
   if (points.rows() < options.words) {
-    Fail<DataError>("there are fewer descriptors ({}) than words ({}): add training data, or lower "
-                    "codebook.words", points.rows(), options.words);
+    Fail<DataError>(
+        "there are fewer descriptors ({}) than words ({}): add training data, or lower "
+        "codebook.words",
+        points.rows(), options.words);
   }
   Random random(seed, Stream::kSeeding);
   Matrix<float> words = SeedWords(options.words, points, random, context);

@@ -68,13 +68,20 @@ std::vector<float> Variances(FloatView sample) {
 
 }  // namespace
 
-void LearnMixture(const FisherCoder::Options& options, const Learning& learning, Codebook& codebook) {
+void LearnMixture(const FisherCoder::Options& options, const Learning& learning,
+                  Codebook& codebook) {
   const FloatView sample = learning.sample;
   const int count = codebook.words().rows();
   const std::vector<float> overall = Variances(sample);
-  const float floor = std::max(options.variance_floor * std::ranges::max(overall), 1e-12F);
+  // Even for a constant sample, deviations stay above the rounding of the values themselves.
+  const float reach =
+      kernels::AbsSum(sample[0]) +
+      kernels::AbsSum(codebook.tensors.at("words").values()) / static_cast<float>(count);
+  const float floor = std::max(
+      {options.variance_floor * std::ranges::max(overall), 1e-14F * Square(reach), 1e-20F});
   codebook.tensors["priors"] = Matrix<float>(1, count, 1 / static_cast<float>(count));
-  Matrix<float>& variances = codebook.tensors["variances"] = Matrix<float>(count, sample.cols(), floor);
+  Matrix<float>& variances = codebook.tensors["variances"] =
+      Matrix<float>(count, sample.cols(), floor);
   for (int j = 0; j < count; ++j) kernels::KeepMax(overall, variances[j]);
 
   const int part_size = std::max(DivideUp(sample.rows(), kParts), 8 * count);

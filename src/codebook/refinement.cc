@@ -17,8 +17,10 @@ bool Step(const RefinementOptions& options, Matrix<float> neighbors, std::span<f
     kernels::AddScaled(1, neighbors[i], normal);
   }
   int positive = 0;
-  for (int i = 0; i < neighbors.rows(); ++i) positive += kernels::Dot(neighbors[i], normal) >= 0 ? 1 : 0;
-  if (static_cast<float>(positive) / static_cast<float>(neighbors.rows()) < options.threshold) return false;
+  for (int i = 0; i < neighbors.rows(); ++i)
+    positive += kernels::Dot(neighbors[i], normal) >= 0 ? 1 : 0;
+  if (static_cast<float>(positive) / static_cast<float>(neighbors.rows()) < options.threshold)
+    return false;
   kernels::AddScaled(options.step, normal, word);
   return true;
 }
@@ -29,7 +31,8 @@ void RefineWords(const RefinementOptions& options, FloatView points, SearchMode 
                  const Context& context, Matrix<float>& words) {
   if (options.iterations == 0) return;
   constexpr std::string_view kStage = "Refining the codebook";
-  const int k = std::clamp(static_cast<int>(std::lround(5 * std::log10(points.rows()))), 1, points.rows());
+  const int k =
+      std::clamp(static_cast<int>(std::lround(5 * std::log10(points.rows()))), 1, points.rows());
   const WordSearch search(points, mode);
 
   // Words do not affect each other, so one that has stopped stays stopped.
@@ -39,7 +42,8 @@ void RefineWords(const RefinementOptions& options, FloatView points, SearchMode 
                                          context.Within({kStage, iteration, options.iterations}));
     std::vector<int> moved;
     for (int i = 0; i < Size(moving); ++i) {
-      if (Step(options, SelectRows(points, near.words[i]), words[moving[i]])) moved.push_back(moving[i]);
+      if (Step(options, SelectRows(points, near.words[i]), words[moving[i]]))
+        moved.push_back(moving[i]);
     }
     moving = std::move(moved);
   }

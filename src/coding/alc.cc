@@ -48,7 +48,8 @@ void AlcCoder::Calibrate(FloatView sample, Codebook& codebook) {
   const double mean = sum / sample.rows();
   Matrix<float>& moments = codebook.tensors["density"] = Matrix<float>(1, 2);
   moments(0, 0) = static_cast<float>(mean);
-  moments(0, 1) = static_cast<float>(std::sqrt(std::max(squares / sample.rows() - Square(mean), 0.0)));
+  moments(0, 1) =
+      static_cast<float>(std::sqrt(std::max(squares / sample.rows() - Square(mean), 0.0)));
 }
 
 AlcCoder::AlcCoder(const Options& options, const Codebook& codebook)
@@ -67,7 +68,8 @@ int AlcCoder::Weigh(const Neighborhood& near, std::span<float> weights) const {
   int k = options_.min_neighbors;
   if (const int range = options_.max_neighbors - k; range > 0) {
     float p = Density(near.squared_distances.first(density_neighbors_), weights);
-    if (options_.standardize) p = density_deviation_ > 0 ? (p - density_mean_) / density_deviation_ : 0;
+    if (options_.standardize)
+      p = density_deviation_ > 0 ? (p - density_mean_) / density_deviation_ : 0;
     const float logistic = 1 / (1 + std::exp(-options_.beta * p));
     const float share = options_.standardize ? logistic : 2 * logistic - 1;
     k += std::clamp(static_cast<int>(std::lround(share * static_cast<float>(range))), 0, range);

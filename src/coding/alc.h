@@ -5,7 +5,8 @@
 //   k = k_min + (k_max − k_min) / (1 + exp(−β·p̂)),  rounded,
 //
 // where p̂ is p standardised on the training descriptors. The k nearest get Epanechnikov weights.
-// The paper's literal rule, k = 2(k_max − k_min) / (1 + exp(−β·p)) + 2·k_min − k_max, hardly varies.
+// The paper's literal rule, k = 2(k_max − k_min) / (1 + exp(−β·p)) + 2·k_min − k_max, hardly
+// varies.
 
 #pragma once
 

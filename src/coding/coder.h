@@ -50,9 +50,9 @@ class CodeSink {
 };
 
 struct CoderTraits {
-  int block_size = 1;            // Pooled values per word.
-  bool pools_magnitudes = false; // Whether a weight's sign is dropped in pooling.
-  bool is_joint = false;         // Whether a code depends on the other descriptors.
+  int block_size = 1;             // Pooled values per word.
+  bool pools_magnitudes = false;  // Whether a weight's sign is dropped in pooling.
+  bool is_joint = false;          // Whether a code depends on the other descriptors.
   bool uses_regions = false;
 
   bool has_blocks() const { return block_size > 1; }

@@ -68,7 +68,8 @@ std::array<float, 2> FisherCoder::BlockScales(int word) const {
   return {inverse_root_priors_[word], inverse_root_priors_[word] / std::numbers::sqrt2_v<float>};
 }
 
-void FisherCoder::Accumulate(std::span<const float> x, const Code& code, std::span<float> sums) const {
+void FisherCoder::Accumulate(std::span<const float> x, const Code& code,
+                             std::span<float> sums) const {
   for (int i = 0; i < Size(code.weights); ++i) {
     const int j = code.word(i);
     const auto [first, second] = BlockScales(j);

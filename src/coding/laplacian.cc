@@ -32,7 +32,8 @@ LaplacianCoder::LaplacianCoder(const Options& options, const Codebook& codebook)
     Fail<OptionError>("coder.neighbors must be at most the number of templates, {}, got {}",
                       templates_.rows(), options.neighbors);
   }
-  const FloatView pairs = GetTensor(codebook.tensors, "template_codes", templates_.rows(), kAnySize);
+  const FloatView pairs =
+      GetTensor(codebook.tensors, "template_codes", templates_.rows(), kAnySize);
   for (int j = 0; j < pairs.rows(); ++j) {
     for (int i = 0; i + 1 < pairs.cols() && pairs(j, i + 1) != 0; i += 2) {
       if (pairs(j, i) < 0 || pairs(j, i) >= static_cast<float>(words().rows())) {
@@ -54,7 +55,7 @@ void LaplacianCoder::Encode(const DescriptorView& descriptors, CodeSink& sink) c
       attractors.push_back({options_.beta * similarity, codes_[j].view()});
     }
   };
-  dictionary_.Encode(descriptors.values, options_.lambda, find_attractors, sink);
+  dictionary_.Encode(descriptors.values, options_.sparsity, find_attractors, sink);
 }
 
 }  // namespace patchlex

@@ -15,23 +15,25 @@ namespace patchlex {
 class LaplacianCoder final : public Coder {
  public:
   struct Options {
-    float lambda = 0.2F;
+    float sparsity = 0.2F;
     float beta = 0.1F;
     int neighbors = 5;
     int templates = 10000;
     int dictionary_iterations = 10;
 
     void Declare(OptionTable& table) {
-      table.Add("lambda", lambda, {1e-6, 1e6}, "λ, the weight of the sum of magnitudes.");
+      table.Add("sparsity", sparsity, {1e-6, 1e6}, "λ, the weight of the sum of magnitudes.");
       table.Add("beta", beta, {0, 1e6}, "β, the pull towards similar descriptors' codes.");
       table.Add("neighbors", neighbors, {1, 64}, "The nearest templates that pull on a code.");
-      table.Add("templates", templates, {2, 1e6}, "Training descriptors that are kept, with their codes.");
+      table.Add("templates", templates, {2, 1e6},
+                "Training descriptors that are kept, with their codes.");
       table.Add("dictionary_iterations", dictionary_iterations, {0, 1000},
                 "Rounds of coding the templates and refitting the words.");
     }
   };
 
-  static void StoreTemplates(Matrix<float> templates, std::span<const StoredCode> codes, Codebook& codebook);
+  static void StoreTemplates(Matrix<float> templates, std::span<const StoredCode> codes,
+                             Codebook& codebook);
 
   LaplacianCoder(const Options& options, const Codebook& codebook);
 

@@ -25,7 +25,8 @@ void LassoDictionary::Encode(FloatView descriptors, float lambda, const FindAttr
       float ridge = 0;
       for (const auto& [weight, code] : attractors) {
         ridge += 2 * weight;
-        for (int j = 0; j < Size(code.words); ++j) correlations(i, code.words[j]) += 2 * weight * code.weights[j];
+        for (int j = 0; j < Size(code.words); ++j)
+          correlations(i, code.words[j]) += 2 * weight * code.weights[j];
       }
       solver.Solve(correlations[i], lambda, ridge);
       sink.Add(first + i, {solver.words(), solver.weights()});

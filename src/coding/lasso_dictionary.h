@@ -20,7 +20,8 @@ class LassoDictionary {
 
   explicit LassoDictionary(FloatView words);
 
-  void Encode(FloatView descriptors, float lambda, const FindAttractors& find, CodeSink& sink) const;
+  void Encode(FloatView descriptors, float lambda, const FindAttractors& find,
+              CodeSink& sink) const;
 
  private:
   kernels::PackedVectors words_;

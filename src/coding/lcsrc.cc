@@ -17,7 +17,8 @@ LcsrcCoder::LcsrcCoder(const Options& options, const Codebook& codebook)
   distances_.Resize(words().rows(), words().rows());
   for (int i = 0; i < words().rows(); ++i) {
     for (int j = 0; j <= i; ++j) {
-      distances_(i, j) = distances_(j, i) = std::sqrt(kernels::SquaredDistance(words()[i], words()[j]));
+      distances_(i, j) = distances_(j, i) =
+          std::sqrt(kernels::SquaredDistance(words()[i], words()[j]));
     }
   }
 }
@@ -27,7 +28,8 @@ std::vector<Link> LcsrcCoder::FindLinks(const DescriptorView& descriptors) const
   std::vector<Link> links;
   const auto link = [&](int a, int b) {
     const float similarity = HistogramSimilarity(histograms[a], histograms[b]);
-    if (similarity >= options_.min_similarity) links.push_back({a, b, options_.smoothness * similarity});
+    if (similarity >= options_.min_similarity)
+      links.push_back({a, b, options_.smoothness * similarity});
   };
   int row_start = 0;
   int previous_row_start = 0;
@@ -39,7 +41,8 @@ std::vector<Link> LcsrcCoder::FindLinks(const DescriptorView& descriptors) const
       previous_row_start = std::exchange(row_start, i);
     }
     if (const int above = previous_row_start + i - row_start; above < row_start) {
-      if (const auto [above_x, above_y] = PositionOf(descriptors, above); x == above_x && y > above_y) {
+      if (const auto [above_x, above_y] = PositionOf(descriptors, above);
+          x == above_x && y > above_y) {
         link(above, i);
       }
     }
@@ -50,8 +53,8 @@ std::vector<Link> LcsrcCoder::FindLinks(const DescriptorView& descriptors) const
 void LcsrcCoder::Encode(const DescriptorView& descriptors, CodeSink& sink) const {
   Neighbors candidates;
   search_.Find(descriptors.values, options_.candidates, candidates);
-  const Matrix<char> picked =
-      PickWords(distances_, candidates, FindLinks(descriptors), options_.neighbors, options_.max_sweeps);
+  const Matrix<char> picked = PickWords(distances_, candidates, FindLinks(descriptors),
+                                        options_.neighbors, options_.max_sweeps);
 
   std::vector<int> picks(options_.neighbors);
   std::vector<float> squared_distances(picks.size());

@@ -25,7 +25,8 @@ class LcsrcCoder final : public Coder {
     void Declare(OptionTable& table) {
       table.Add("neighbors", neighbors, {1, 64}, "The words that each descriptor picks.");
       table.Add("candidates", candidates, {1, 128}, "The nearest words that it picks from.");
-      table.Add("smoothness", smoothness, {0, 1e6}, "The weight of agreeing with similar neighbours.");
+      table.Add("smoothness", smoothness, {0, 1e6},
+                "The weight of agreeing with similar neighbours.");
       table.Add("min_similarity", min_similarity, {0, 1},
                 "Neighbours whose histogram intersection is lower do not affect each other.");
       table.Add("max_sweeps", max_sweeps, {0, 1000}, "Rounds of α-expansion over all the words.");

@@ -26,7 +26,8 @@ ExactLlcCoder::ExactLlcCoder(const Options& options, const Codebook& codebook)
     : Coder(codebook), options_(options), scorer_(words()) {
   const Matrix<float> mean = MeanRow(words());
   centred_words_.Reset(words().rows(), words().cols());
-  for (int j = 0; j < words().rows(); ++j) kernels::Combine(1, words()[j], -1, mean[0], centred_words_[j]);
+  for (int j = 0; j < words().rows(); ++j)
+    kernels::Combine(1, words()[j], -1, mean[0], centred_words_[j]);
   packed_words_.Pack(centred_words_);
 }
 
@@ -57,7 +58,7 @@ void ExactLlcCoder::Start(FloatView descriptors, Block& block) const {
     kernels::Affine(1, s, -nearest, s);
     kernels::Exp(-1 / options_.delta, s);
     // Beyond the cap, λI swamps the rest of the system to within rounding.
-    const double lambda = options_.lambda * std::exp(2.0 * nearest / options_.delta);
+    const double lambda = options_.locality * std::exp(2.0 * nearest / options_.delta);
     const double cap = 1e9 * (1 + Square<double>(nearest));
     const float squared_norm = Dot(s, s);
     block.progress.push_back({static_cast<float>(std::min(lambda, cap)), squared_norm,
@@ -75,9 +76,11 @@ void ExactLlcCoder::Step(Block& block) const {
   narrow.Resize(count, words().cols());
 
   // narrow = A·(s ⊙ direction), and then wide = Bᵀ·narrow.
-  for (int r = 0; r < count; ++r) kernels::MultiplyEntries(s[unsolved[r]], direction[unsolved[r]], wide[r]);
+  for (int r = 0; r < count; ++r)
+    kernels::MultiplyEntries(s[unsolved[r]], direction[unsolved[r]], wide[r]);
   kernels::Multiply(wide, centred_words_, narrow);
-  for (int r = 0; r < count; ++r) kernels::AddScaled(-kernels::Sum(wide[r]), x[unsolved[r]], narrow[r]);
+  for (int r = 0; r < count; ++r)
+    kernels::AddScaled(-kernels::Sum(wide[r]), x[unsolved[r]], narrow[r]);
   kernels::Multiply(narrow, packed_words_, wide);
 
   int kept = 0;

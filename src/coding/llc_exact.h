@@ -17,14 +17,15 @@ namespace patchlex {
 class ExactLlcCoder final : public Coder {
  public:
   struct Options {
-    float lambda = 1e-3F;
+    float locality = 1e-3F;
     float delta = 0.15F;
     float tolerance = 1e-3F;
 
     void Declare(OptionTable& table) {
-      table.Add("lambda", lambda, {1e-9, 1e6}, "λ, the weight of the locality penalty.");
+      table.Add("locality", locality, {1e-9, 1e6}, "λ, the weight of the locality penalty.");
       table.Add("delta", delta, {1e-3, 1e9}, "δ: the penalty grows e-fold over this distance.");
-      table.Add("tolerance", tolerance, {1e-6, 1}, "The relative residual at which the solver stops.");
+      table.Add("tolerance", tolerance, {1e-6, 1},
+                "The relative residual at which the solver stops.");
     }
   };
 

@@ -7,7 +7,8 @@ namespace patchlex {
 
 // Calls visit(i, neighborhood) for each descriptor, with its k nearest words.
 template <typename Visit>
-void ForEachNeighborhood(const WordSearch& search, FloatView descriptors, int k, const Visit& visit) {
+void ForEachNeighborhood(const WordSearch& search, FloatView descriptors, int k,
+                         const Visit& visit) {
   Neighbors near;
   for (int first = 0; first < descriptors.rows(); first += kCodingBlock) {
     const FloatView block = descriptors.Rows(first, kCodingBlock);
@@ -23,10 +24,11 @@ class LocalCoder : public Coder {
  public:
   void Encode(const DescriptorView& descriptors, CodeSink& sink) const override {
     std::vector<float> weights(neighbors_);
-    ForEachNeighborhood(search_, descriptors.values, neighbors_, [&](int i, const Neighborhood& near) {
-      const int used = Weigh(near, weights);
-      sink.Add(i, {near.words.first(used), std::span(weights).first(used)});
-    });
+    ForEachNeighborhood(search_, descriptors.values, neighbors_,
+                        [&](int i, const Neighborhood& near) {
+                          const int used = Weigh(near, weights);
+                          sink.Add(i, {near.words.first(used), std::span(weights).first(used)});
+                        });
   }
 
  protected:

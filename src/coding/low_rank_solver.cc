@@ -28,8 +28,10 @@ void LowRankSolver::Options::Declare(OptionTable& table) {
   table.Add("tolerance", tolerance, {0, 1},
             "Stop when the primal and dual residuals, relative to the descriptors, are below "
             "this. Under 0.01, singular values are shrunk exactly, which is slower.");
-  table.Add("max_iterations", max_iterations, {1, 1e6}, "Stop after this many steps at the latest.");
-  table.Add("penalty", penalty, {1e-4, kMaxPenalty}, "u, the augmented Lagrangian's first penalty.");
+  table.Add("max_iterations", max_iterations, {1, 1e6},
+            "Stop after this many steps at the latest.");
+  table.Add("penalty", penalty, {1e-4, kMaxPenalty},
+            "u, the augmented Lagrangian's first penalty.");
   table.Add("penalty_growth", penalty_growth, {1, 10}, "ρ, which multiplies u after each step.");
   table.Add("relaxation", relaxation, {0.1, 1.99}, "Over-relaxation. 1 is the paper's plain step.");
 }
@@ -65,7 +67,8 @@ SolveSummary LowRankSolver::Solve(const Options& options, FloatView x, FloatView
     if (const float growth = std::min(options.penalty_growth, kMaxPenalty / u); growth > 1) {
       u *= growth;
       Factor(u, copies);
-      if (is_low_rank) Combine(1 - 1 / growth, z3_.values(), 1 / growth, v1_.values(), v1_.values());
+      if (is_low_rank)
+        Combine(1 - 1 / growth, z3_.values(), 1 / growth, v1_.values(), v1_.values());
       Combine(1 - 1 / growth, z3_.values(), 1 / growth, v2_.values(), v2_.values());
     }
 
@@ -82,12 +85,14 @@ SolveSummary LowRankSolver::Solve(const Options& options, FloatView x, FloatView
       const bool exact = options.tolerance < kLooseTolerance;
       update(z1_, v1_, [&] { shrinker_.Shrink(options.lambda1 / u, exact, z1_); });
     }
-    update(z2_, v2_, [&] { kernels::ShrinkEntries(options.lambda2 / u, options.nonnegative, z2_.values()); });
+    update(z2_, v2_,
+           [&] { kernels::ShrinkEntries(options.lambda2 / u, options.nonnegative, z2_.values()); });
 
     ++summary.iterations;
     summary.primal_residual = std::sqrt(primal / squared_size);
     summary.dual_residual = std::sqrt(dual / squared_size);
-    summary.converged = std::max(summary.primal_residual, summary.dual_residual) <= options.tolerance;
+    summary.converged =
+        std::max(summary.primal_residual, summary.dual_residual) <= options.tolerance;
   }
   return summary;
 }
@@ -100,20 +105,24 @@ void LowRankSolver::Factor(float u, int copies) {
   kernels::InvertPositiveDefinite(inverse_);
 }
 
-void LowRankSolver::Assess(const Options& options, FloatView x, FloatView d, SolveSummary& summary) {
+void LowRankSolver::Assess(const Options& options, FloatView x, FloatView d,
+                           SolveSummary& summary) {
   const std::vector<double> singular_values = SingularValues(z2_);
-  summary.objective = options.lambda1 * std::reduce(singular_values.begin(), singular_values.end()) +
-                      options.lambda2 * kernels::AbsSum(z2_.values());
+  summary.objective =
+      options.lambda1 * std::reduce(singular_values.begin(), singular_values.end()) +
+      options.lambda2 * kernels::AbsSum(z2_.values());
   for (int i = 0; i < x.rows(); ++i) {
     std::vector<float> error(x[i].begin(), x[i].end());
     for (int j = 0; j < d.rows(); ++j) kernels::AddScaled(-z2_(j, i), d[j], error);
     summary.objective += kernels::Dot(error, error) / 2;
   }
-  // The rank is that of an exact shrinkage at the final iterate, as Z₂'s is blurred by the residual.
+  // The rank is that of an exact shrinkage at the final iterate, as Z₂'s is blurred by the
+  // residual.
   Combine(2, z3_.values(), -1, v1_.values(), sum_.values());
   const std::vector<double> spectrum = options.lambda1 > 0 ? SingularValues(sum_) : singular_values;
   const double cutoff = std::max<double>(options.lambda1 / penalty_, 1e-5 * spectrum.front());
-  summary.rank = static_cast<int>(std::ranges::count_if(spectrum, [=](double s) { return s > cutoff; }));
+  summary.rank =
+      static_cast<int>(std::ranges::count_if(spectrum, [=](double s) { return s > cutoff; }));
 }
 
 }  // namespace patchlex

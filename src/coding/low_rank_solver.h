@@ -22,9 +22,9 @@ class LowRankSolver {
     float lambda1 = 0.1F;
     float lambda2 = 0.2F;
     bool nonnegative = true;
-    float tolerance = 0.03F;
+    float tolerance = 0.06F;
     int max_iterations = 1000;
-    float penalty = 1;
+    float penalty = 2;
     float penalty_growth = 1;
     float relaxation = 1.7F;
 

@@ -24,7 +24,8 @@ void Tile(const DescriptorView& descriptors, std::span<int> members, std::vector
     return along(axis)(high).first - along(axis)(low).first;
   };
   const int half = Size(members) / 2;
-  std::ranges::nth_element(members, members.begin() + half, {}, along(extent(1) > extent(0) ? 1 : 0));
+  std::ranges::nth_element(members, members.begin() + half, {},
+                           along(extent(1) > extent(0) ? 1 : 0));
   Tile(descriptors, members.first(half), tiles);
   Tile(descriptors, members.subspan(half), tiles);
 }

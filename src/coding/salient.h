@@ -12,7 +12,8 @@ class SalientCoder final : public LocalCoder {
     int neighbors = 5;
 
     void Declare(OptionTable& table) {
-      table.Add("neighbors", neighbors, {2, 1024}, "The nearest word and those it is compared with.");
+      table.Add("neighbors", neighbors, {2, 1024},
+                "The nearest word and those it is compared with.");
     }
   };
 

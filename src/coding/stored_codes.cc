@@ -20,7 +20,8 @@ void EncodeRegions(const Coder& coder, const DescriptorView& descriptors, const 
     for (int i = 0; i < Size(members); ++i) codes[members[i]] = std::move(own[i]);
   });
   if (summaries == nullptr) return;
-  for (const auto& report : reports) summaries->insert(summaries->end(), report.begin(), report.end());
+  for (const auto& report : reports)
+    summaries->insert(summaries->end(), report.begin(), report.end());
 }
 
 }  // namespace

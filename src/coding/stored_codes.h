@@ -15,7 +15,8 @@ struct StoredCode {
 
   StoredCode() = default;
   explicit StoredCode(const Code& code)
-      : words(code.words.begin(), code.words.end()), weights(code.weights.begin(), code.weights.end()) {}
+      : words(code.words.begin(), code.words.end()),
+        weights(code.weights.begin(), code.weights.end()) {}
   Code view() const { return {words, weights}; }
 };
 

@@ -13,7 +13,8 @@ class VladCoder final : public HardCoder {
   VladCoder(const Options& options, const Codebook& codebook)
       : HardCoder(options, codebook, {.block_size = codebook.words().cols()}) {}
 
-  void Accumulate(std::span<const float> x, const Code& code, std::span<float> sums) const override {
+  void Accumulate(std::span<const float> x, const Code& code,
+                  std::span<float> sums) const override {
     for (int i = 0; i < Size(code.weights); ++i) {
       const std::span<float> block = sums.subspan(code.word(i) * x.size(), x.size());
       kernels::AddScaled(code.weights[i], x, block);

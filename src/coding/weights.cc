@@ -8,7 +8,8 @@
 
 namespace patchlex {
 
-void GaussianWeights(std::span<const float> squared_distances, float beta, std::span<float> weights) {
+void GaussianWeights(std::span<const float> squared_distances, float beta,
+                     std::span<float> weights) {
   kernels::Affine(1, squared_distances, -kernels::Min(squared_distances), weights);
   kernels::Exp(-beta, weights);
   kernels::NormalizeL1(weights);

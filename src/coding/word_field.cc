@@ -27,7 +27,8 @@ class WordField {
         swap_of_(words_.rows(), -1) {
     for (const Link& link : links) {
       const float weight = link.weight / static_cast<float>(k);
-      for (const auto& [from, to] : {std::pair(link.first, link.second), {link.second, link.first}}) {
+      for (const auto& [from, to] :
+           {std::pair(link.first, link.second), {link.second, link.first}}) {
         arcs_[from].push_back({to, weight});
         degrees_[from] += weight;
       }
@@ -76,7 +77,8 @@ class WordField {
     const float sign = picked_(site, candidate) != 0 ? 1 : -1;
     const std::span<const float> distances = distances_[words_(site, candidate)];
     const auto add_to = [&](int target, float weight) {
-      for (int c = 0; c < words_.cols(); ++c) costs_(target, c) += weight * distances[words_(target, c)];
+      for (int c = 0; c < words_.cols(); ++c)
+        costs_(target, c) += weight * distances[words_(target, c)];
     };
     add_to(site, -sign * degrees_[site]);
     for (const Arc& arc : arcs_[site]) add_to(arc.site, sign * arc.weight);
@@ -90,7 +92,9 @@ class WordField {
     for (const int offer : offers_[word]) {
       Swap swap{.site = offer / words_.cols(), .in = offer % words_.cols(), .out = 0};
       if (picked_(swap.site, swap.in) != 0) continue;
-      const auto pull = [&](int out) { return degrees_[swap.site] * distances_(word, words_(swap.site, out)); };
+      const auto pull = [&](int out) {
+        return degrees_[swap.site] * distances_(word, words_(swap.site, out));
+      };
       float change = std::numeric_limits<float>::infinity();
       for (int out = 0; out < words_.cols(); ++out) {
         if (picked_(swap.site, out) == 0) continue;
@@ -137,8 +141,8 @@ class WordField {
 
 }  // namespace
 
-Matrix<char> PickWords(FloatView distances, const Neighbors& candidates, std::span<const Link> links,
-                       int k, int max_sweeps) {
+Matrix<char> PickWords(FloatView distances, const Neighbors& candidates,
+                       std::span<const Link> links, int k, int max_sweeps) {
   WordField field(distances, candidates, links, k);
   bool has_changed = true;
   for (int sweep = 0; sweep < max_sweeps && has_changed; ++sweep) {

@@ -27,7 +27,7 @@ struct Link {
 
 // picked(i, c) says whether site i picks its c-th candidate. `distances` holds ‖a − b‖ for every
 // pair of words. Starts from the k nearest, and expands until a sweep changes nothing.
-Matrix<char> PickWords(FloatView distances, const Neighbors& candidates, std::span<const Link> links,
-                       int k, int max_sweeps);
+Matrix<char> PickWords(FloatView distances, const Neighbors& candidates,
+                       std::span<const Link> links, int k, int max_sweeps);
 
 }  // namespace patchlex

@@ -26,7 +26,8 @@ std::vector<std::string> Names(const std::vector<Entry>& table) {
 }
 
 template <typename Entry>
-const Entry& FindChoice(const std::vector<Entry>& table, std::string_view kind, std::string_view name) {
+const Entry& FindChoice(const std::vector<Entry>& table, std::string_view kind,
+                        std::string_view name) {
   for (const Entry& entry : table) {
     if (entry.description.name == name) return entry;
   }

@@ -41,15 +41,14 @@ Matrix<float> MeanRow(FloatView matrix) {
   return mean;
 }
 
-void CheckFinite(FloatView matrix, std::string_view what) {
-  constexpr float kLargest = 1e12F;
-  const auto is_bad = [](float value) { return !(std::abs(value) <= kLargest); };
+void CheckFinite(FloatView matrix, std::string_view what, float largest) {
+  const auto is_bad = [=](float value) { return !(std::abs(value) <= largest); };
   for (int i = 0; i < matrix.rows(); ++i) {
     if (std::ranges::count_if(matrix[i], is_bad) == 0) continue;  // Counting vectorises.
     const float value = *std::ranges::find_if(matrix[i], is_bad);
     if (std::isnan(value)) Fail<DataError>("found NaN in row {} of {}", i, what);
     Fail<DataError>("found {} in row {} of {}; values must lie within ±{:g}", value, i, what,
-                    kLargest);
+                    largest);
   }
 }
 

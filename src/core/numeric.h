@@ -42,7 +42,8 @@ void Transpose(FloatView matrix, MatrixView<float> transposed);
 // The mean row, as a matrix of one row.
 Matrix<float> MeanRow(FloatView matrix);
 
-// Throws a DataError that names `what` for NaN, infinity, or values whose squares would overflow.
-void CheckFinite(FloatView matrix, std::string_view what);
+// Throws a DataError that names `what` for NaN, infinity, or a value beyond `largest`. The default
+// leaves room to square values and sum them.
+void CheckFinite(FloatView matrix, std::string_view what, float largest = 1e12F);
 
 }  // namespace patchlex

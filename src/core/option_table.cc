@@ -33,6 +33,13 @@ double ParseNumber(const OptionInfo& option, std::string_view text) {
 
 }  // namespace
 
+double AsWritten(float value) {
+  const std::string text = fmt::to_string(value);
+  double wide = 0;
+  std::from_chars(text.data(), text.data() + text.size(), wide);
+  return wide;
+}
+
 std::string ToText(const OptionValue& value) {
   return std::visit(
       []<typename T>(const T& held) {

@@ -15,6 +15,13 @@ struct Range {
   double max;
 };
 
+// 0.1F as the double 0.1, and not as 0.10000000149.
+double AsWritten(float value);
+template <typename T>
+T AsWritten(T value) {
+  return value;
+}
+
 // Ties the fields of an options struct to named values. A struct states each default in its
 // member's initialiser, and everything else in one line of its Declare():
 //
@@ -38,7 +45,7 @@ class OptionTable {
   void Add(std::string_view name, T& field, Range range, std::string_view help) {
     using Stored = std::conditional_t<std::is_integral_v<T>, std::int64_t, double>;
     field = static_cast<T>(std::get<Stored>(
-        Bind(name, help, static_cast<Stored>(field), range, std::is_integral_v<T>)));
+        Bind(name, help, static_cast<Stored>(AsWritten(field)), range, std::is_integral_v<T>)));
   }
 
   template <typename T>

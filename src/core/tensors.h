@@ -1,10 +1,11 @@
 #pragma once
 
+#include <limits>
 #include <map>
 #include <string>
 
 #include "core/fail.h"
-#include "patchlex/matrix.h"
+#include "core/numeric.h"
 
 namespace patchlex {
 
@@ -12,6 +13,12 @@ namespace patchlex {
 using Tensors = std::map<std::string, Matrix<float>>;
 
 constexpr int kAnySize = -1;
+
+inline void CheckFinite(const Tensors& tensors) {
+  for (const auto& [name, tensor] : tensors) {
+    CheckFinite(tensor, fmt::format("the tensor '{}'", name), std::numeric_limits<float>::max());
+  }
+}
 
 // Tensors may come from a file, so every stage reads its own through this check.
 inline FloatView GetTensor(const Tensors& tensors, const std::string& name, int rows, int cols) {

@@ -33,7 +33,8 @@ bool IsFolder(const fs::path& path) {
 }
 
 // `visited` keeps links from leading round in a loop.
-void AppendImages(const fs::path& folder, std::set<fs::path>& visited, std::vector<fs::path>& images) {
+void AppendImages(const fs::path& folder, std::set<fs::path>& visited,
+                  std::vector<fs::path>& images) {
   if (!visited.insert(fs::canonical(folder)).second) return;
   for (const fs::path& entry : VisibleEntries(folder)) {
     if (IsFolder(entry)) {
@@ -50,13 +51,15 @@ void CheckIsNotSplitLayout(const fs::path& root, const ImagesByClass& classes) {
     const std::string lower = Lowercase(name);
     if (lower != "train" && lower != "training") continue;
     const bool is_nested = std::ranges::none_of(
-        images, [folder = root / name](const fs::path& image) { return image.parent_path() == folder; });
+        images,
+        [folder = root / name](const fs::path& image) { return image.parent_path() == folder; });
     const bool has_held_out = std::ranges::any_of(classes, [](const auto& other) {
-      return Lowercase(other.first).starts_with("test") || Lowercase(other.first).starts_with("val");
+      return Lowercase(other.first).starts_with("test") ||
+             Lowercase(other.first).starts_with("val");
     });
     if (is_nested && has_held_out) {
-      Fail<DataError>("{} holds a training set and a held-out one, not classes: use {}", root.string(),
-                      (root / name).string());
+      Fail<DataError>("{} holds a training set and a held-out one, not classes: use {}",
+                      root.string(), (root / name).string());
     }
   }
 }
@@ -72,7 +75,8 @@ ImagesByClass ReadClassFolders(const fs::path& root) {
   }
   CheckIsNotSplitLayout(root, classes);
   if (classes.empty()) {
-    Fail<DataError>("{} has no subfolders with images: put each class in a folder of its own", root.string());
+    Fail<DataError>("{} has no subfolders with images: put each class in a folder of its own",
+                    root.string());
   }
   return classes;
 }
@@ -80,7 +84,7 @@ ImagesByClass ReadClassFolders(const fs::path& root) {
 }  // namespace
 
 Dataset Dataset::Subset(std::span<const int> items) const {
-  Dataset subset{classes, {}, {}};
+  Dataset subset{classes, {}, {}, label_type};
   for (const int item : items) {
     subset.inputs.push_back(inputs[item]);
     subset.labels.push_back(labels[item]);

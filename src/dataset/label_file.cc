@@ -25,9 +25,12 @@ constexpr std::array<std::string_view, 7> kLabelHeaders = {
 std::vector<Row> ParseCsv(std::string_view text, char separator) {
   std::vector<Row> rows(1);
   const auto on_field = [](void* field, std::size_t size, void* state) {
-    static_cast<std::vector<Row>*>(state)->back().emplace_back(Trim({static_cast<char*>(field), size}));
+    static_cast<std::vector<Row>*>(state)->back().emplace_back(
+        Trim({static_cast<char*>(field), size}));
   };
-  const auto on_row = [](int /*end*/, void* state) { static_cast<std::vector<Row>*>(state)->emplace_back(); };
+  const auto on_row = [](int /*end*/, void* state) {
+    static_cast<std::vector<Row>*>(state)->emplace_back();
+  };
   csv_parser parser;
   csv_init(&parser, 0);
   csv_set_delim(&parser, separator);
@@ -44,16 +47,22 @@ struct Table {
   int path_column;
 };
 
-// The separator is the one that sets an image's name apart from another field.
+// The separator is the one that gives the most rows of several fields, from an image's name on.
 std::optional<Table> FindTable(std::string_view text) {
   std::optional<Table> best;
+  std::ptrdiff_t most = 0;
   for (const char separator : {',', ';', '\t'}) {
     const std::vector<Row> rows = ParseCsv(text, separator);
     for (auto row = rows.begin(); row != rows.end(); ++row) {
-      const auto path = std::ranges::find_if(*row, [](const std::string& s) { return HasImageExtension(s); });
-      if (row->size() < 2 || path == row->end()) continue;
-      if (!best || rows.end() - row > Size(best->rows)) {
-        best = {row == rows.begin() ? Row() : row[-1], {row, rows.end()}, static_cast<int>(path - row->begin())};
+      const auto path =
+          std::ranges::find_if(*row, [](const std::string& s) { return HasImageExtension(s); });
+      if (path == row->end()) continue;
+      const auto count = std::count_if(row, rows.end(), [](const Row& r) { return r.size() > 1; });
+      if (count > most) {
+        most = count;
+        best = {row == rows.begin() ? Row() : row[-1],
+                {row, rows.end()},
+                static_cast<int>(path - row->begin())};
       }
       break;
     }
@@ -66,8 +75,10 @@ int FindLabelColumn(const Table& table, const fs::path& file) {
   for (int i = 0; i < Size(table.header); ++i) {
     const std::string name = Lowercase(table.header[i]);
     if (name == "group") {
-      Fail<DataError>("{} has a group column, but splits cannot keep groups whole: remove it to "
-                      "split by image", file.string());
+      Fail<DataError>(
+          "{} has a group column, but splits cannot keep groups whole: remove it to "
+          "split by image",
+          file.string());
     }
     if (std::ranges::count(kLabelHeaders, name) > 0) named.push_back(i);
   }
@@ -76,11 +87,13 @@ int FindLabelColumn(const Table& table, const fs::path& file) {
   std::vector<int> filled;
   for (const Row& row : table.rows) {
     for (int i = 0; i < Size(row); ++i) {
-      if (i != table.path_column && !row[i].empty() && std::ranges::count(filled, i) == 0) filled.push_back(i);
+      if (i != table.path_column && !row[i].empty() && std::ranges::count(filled, i) == 0)
+        filled.push_back(i);
     }
   }
   if (filled.size() != 1) {
-    Fail<DataError>("{}: cannot tell which column holds the labels: head that one alone 'label'", file.string());
+    Fail<DataError>("{}: cannot tell which column holds the labels: head that one alone 'label'",
+                    file.string());
   }
   return filled[0];
 }
@@ -91,7 +104,8 @@ ImagesByClass ReadLabelFile(const fs::path& path) {
   const std::string bytes = ReadFile(path);
   std::string_view text = bytes;
   if (!IsUtf8(text)) {
-    Fail<DataError>("{} is neither a folder nor UTF-8 text: save a label file as 'CSV UTF-8'", path.string());
+    Fail<DataError>("{} is neither a folder nor UTF-8 text: save a label file as 'CSV UTF-8'",
+                    path.string());
   }
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   std::optional<Table> table = FindTable(text);
@@ -106,16 +120,20 @@ ImagesByClass ReadLabelFile(const fs::path& path) {
     std::string& name = row[table->path_column];
     const std::string& label = row[label_column];
     if (name.empty() || label.empty()) {
-      Fail<DataError>("{}: the row of '{}' has no {}", path.string(), name + label, name.empty() ? "path" : "label");
+      Fail<DataError>("{}: the row of '{}' has no {}", path.string(), name + label,
+                      name.empty() ? "path" : "label");
     }
-    if (const std::string& first = spellings.emplace(Lowercase(label), label).first->second; first != label) {
-      Fail<DataError>("{}: the labels '{}' and '{}' differ only in case: spell them alike", path.string(), first, label);
+    if (const std::string& first = spellings.emplace(Lowercase(label), label).first->second;
+        first != label) {
+      Fail<DataError>("{}: the labels '{}' and '{}' differ only in case: spell them alike",
+                      path.string(), first, label);
     }
     std::ranges::replace(name, '\\', '/');
     const fs::path image = path.parent_path() / fs::path(name).lexically_normal();
     const auto [known, is_new] = label_of.emplace(image, label);
     if (known->second != label) {
-      Fail<DataError>("{}: {} is labelled both '{}' and '{}'", path.string(), name, known->second, label);
+      Fail<DataError>("{}: {} is labelled both '{}' and '{}'", path.string(), name, known->second,
+                      label);
     }
     if (is_new) classes[label].push_back(image);
   }

@@ -4,7 +4,9 @@
 
 namespace patchlex {
 
-int Score::Count() const { return std::reduce(confusion.values().begin(), confusion.values().end()); }
+int Score::Count() const {
+  return std::reduce(confusion.values().begin(), confusion.values().end());
+}
 
 int Score::Count(int true_class) const {
   return std::reduce(confusion[true_class].begin(), confusion[true_class].end());

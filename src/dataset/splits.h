@@ -17,11 +17,13 @@ struct Split {
 // Throws a DataError unless the data set is consistent, and has two or more classes with items.
 void CheckTrainable(const Dataset& dataset);
 
-// `test_per_class` of 0 takes all the rest. Throws a DataError that names a class that is too small.
+// `test_per_class` of 0 takes all the rest. Throws a DataError that names a class that is too
+// small.
 Split RandomSplit(const Dataset& dataset, int train_per_class, int test_per_class, Random random);
 
 // Deals each class evenly over the folds. A class's only item is in every training part, and a
 // fold that would test nothing is left out.
-std::vector<Split> StratifiedFolds(std::span<const int> labels, int classes, int folds, Random random);
+std::vector<Split> StratifiedFolds(std::span<const int> labels, int classes, int folds,
+                                   Random random);
 
 }  // namespace patchlex

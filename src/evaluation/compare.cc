@@ -9,7 +9,8 @@ namespace {
 
 std::vector<Split> MakeSplits(const Dataset& dataset, const SplitPlan& plan) {
   if (plan.train_per_class < 0 || plan.test_per_class < 0 || plan.splits < 1 || plan.folds < 2) {
-    Fail<OptionError>("a split plan needs at least 1 split, at least 2 folds, and no negative counts");
+    Fail<OptionError>(
+        "a split plan needs at least 1 split, at least 2 folds, and no negative counts");
   }
   std::vector<Split> splits;
   if (plan.train_per_class > 0) {
@@ -22,11 +23,13 @@ std::vector<Split> MakeSplits(const Dataset& dataset, const SplitPlan& plan) {
   const auto members = GroupMembers(dataset.labels, Size(dataset.classes));
   for (int c = 0; c < Size(members); ++c) {
     if (Size(members[c]) < plan.folds) {
-      Fail<DataError>("the class '{}' has {} images, too few for {} folds: add images, or use fewer folds",
-                      dataset.classes[c], members[c].size(), plan.folds);
+      Fail<DataError>(
+          "the class '{}' has {} images, too few for {} folds: add images, or use fewer folds",
+          dataset.classes[c], members[c].size(), plan.folds);
     }
   }
-  return StratifiedFolds(dataset.labels, Size(members), plan.folds, Random(plan.seed, Stream::kSplits));
+  return StratifiedFolds(dataset.labels, Size(members), plan.folds,
+                         Random(plan.seed, Stream::kSplits));
 }
 
 // The candidates, and their distinct encoders in the order that shares the most work.
@@ -39,7 +42,8 @@ class Comparison {
     std::ranges::stable_sort(distinct_, {}, key);
     distinct_.erase(std::ranges::unique(distinct_, {}, key).begin(), distinct_.end());
     for (const Config& config : configs_) {
-      encoder_of_.push_back(static_cast<int>(std::ranges::find(distinct_, key(config), key) - distinct_.begin()));
+      encoder_of_.push_back(
+          static_cast<int>(std::ranges::find(distinct_, key(config), key) - distinct_.begin()));
     }
   }
 
@@ -71,8 +75,8 @@ class Comparison {
     return classifiers;
   }
 
-  void Test(std::span<const Encoder> encoders, std::span<const Classifier> classifiers, const Dataset& test,
-            const Context& context) {
+  void Test(std::span<const Encoder> encoders, std::span<const Classifier> classifiers,
+            const Dataset& test, const Context& context) {
     const int classes = Size(test.classes);
     std::vector<EncodingWorker> workers(context.threads());
     Matrix<int> predicted(Size(configs_), Size(test.inputs));
@@ -89,10 +93,12 @@ class Comparison {
     });
     for (int c = 0; c < Size(configs_); ++c) {
       Score score{test.classes, Matrix<int>(classes, classes)};
-      for (int item = 0; item < predicted.cols(); ++item) ++score.confusion(test.labels[item], predicted(c, item));
+      for (int item = 0; item < predicted.cols(); ++item)
+        ++score.confusion(test.labels[item], predicted(c, item));
       evaluations_[c].splits.push_back(std::move(score));
       for (const EncodingWorker& worker : workers) {
-        if (!worker.seconds().empty()) evaluations_[c].seconds_per_item += worker.seconds()[encoder_of_[c]];
+        if (!worker.seconds().empty())
+          evaluations_[c].seconds_per_item += worker.seconds()[encoder_of_[c]];
       }
     }
   }
@@ -120,7 +126,8 @@ std::vector<Evaluation> Compare(const Dataset& dataset, std::span<const Options>
   return comparison.Finish();
 }
 
-Evaluation Evaluate(const Dataset& dataset, const Options& options, const SplitPlan& plan, const Context& context) {
+Evaluation Evaluate(const Dataset& dataset, const Options& options, const SplitPlan& plan,
+                    const Context& context) {
   return std::move(Compare(dataset, {&options, 1}, plan, context)[0]);
 }
 

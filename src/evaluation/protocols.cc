@@ -8,18 +8,28 @@ namespace patchlex {
 const std::vector<Protocol>& Protocols() {
   static const std::vector<Protocol> table = {
       {{"scene-13", "Scene-15 without Industrial and Store; 100 per class train."},
-       13, {"industrial", "store"}, 100, 0, 300},
+       13,
+       {"industrial", "store"},
+       100,
+       0,
+       300},
       {{"scene-15", "100 per class train."}, 15, {}, 100, 0, 300},
       {{"caltech-101", "101 classes and the background; 30 per class train."}, 102, {}, 30, 0, 300},
       {{"caltech-256", "256 classes without the clutter; 30 per class train."},
-       256, {"257.clutter"}, 30, 0, 300},
+       256,
+       {"257.clutter"},
+       30,
+       0,
+       300},
       {{"uiuc-sport", "70 per class train and 60 test, at up to 400 pixels."}, 8, {}, 70, 60, 400},
       {{"kth-tips", "10 per class train."}, 10, {}, 10, 0, 300},
   };
   return table;
 }
 
-const Protocol& FindProtocol(std::string_view name) { return FindChoice(Protocols(), "protocol", name); }
+const Protocol& FindProtocol(std::string_view name) {
+  return FindChoice(Protocols(), "protocol", name);
+}
 
 Dataset Protocol::Select(const Dataset& dataset) const {
   Dataset selected;
@@ -31,8 +41,8 @@ Dataset Protocol::Select(const Dataset& dataset) const {
     selected.classes.push_back(dataset.classes[c]);
   }
   if (Size(selected.classes) != classes) {
-    Fail<DataError>("the protocol {} has {} classes, but the data has {}", description.name, classes,
-                    selected.classes.size());
+    Fail<DataError>("the protocol {} has {} classes, but the data has {}", description.name,
+                    classes, selected.classes.size());
   }
   return selected;
 }

@@ -37,7 +37,8 @@ std::vector<Candidate> Vary(const std::vector<Candidate>& candidates, std::strin
     }
     for (const std::string& value : values) {
       const std::string suffix = label.empty() ? "" : label + std::string(Trim(value));
-      varied.push_back({std::string(Trim(candidate.name + suffix)), Options(candidate.options).Set(name, value)});
+      varied.push_back({std::string(Trim(candidate.name + suffix)),
+                        Options(candidate.options).Set(name, value)});
     }
   }
   return varied;
@@ -55,7 +56,8 @@ std::vector<Candidate> Recipe::Candidates() const {
 
   // A change of coder would undo the settings before it.
   std::vector<std::string> ordered = settings;
-  std::ranges::stable_partition(ordered, [](const std::string& s) { return SplitSetting(s).first == "coder.name"; });
+  std::ranges::stable_partition(
+      ordered, [](const std::string& s) { return SplitSetting(s).first == "coder.name"; });
   for (const std::string& setting : ordered) {
     const auto [name, value] = SplitSetting(setting);
     candidates = Vary(candidates, name, {std::string(value)}, "");

@@ -15,7 +15,9 @@ std::vector<double> PerSplit(const Evaluation& evaluation, const Measure& measur
   return values;
 }
 
-double MeanOf(const std::vector<double>& values) { return std::reduce(values.begin(), values.end()) / Size(values); }
+double MeanOf(const std::vector<double>& values) {
+  return std::reduce(values.begin(), values.end()) / Size(values);
+}
 
 std::optional<double> DeviationOf(const std::vector<double>& values) {
   if (values.size() < 2) return std::nullopt;
@@ -29,7 +31,9 @@ std::optional<double> DeviationOf(const std::vector<double>& values) {
 
 double Evaluation::Mean() const { return MeanOf(PerSplit(*this, &Score::BalancedAccuracy)); }
 
-std::optional<double> Evaluation::Deviation() const { return DeviationOf(PerSplit(*this, &Score::BalancedAccuracy)); }
+std::optional<double> Evaluation::Deviation() const {
+  return DeviationOf(PerSplit(*this, &Score::BalancedAccuracy));
+}
 
 double Evaluation::Recall(int true_class) const {
   return MeanOf(PerSplit(*this, [=](const Score& score) { return score.Recall(true_class); }));
@@ -37,13 +41,15 @@ double Evaluation::Recall(int true_class) const {
 
 Difference PairedDifference(const Evaluation& candidate, const Evaluation& baseline) {
   const int splits = Size(candidate.splits);
-  if (splits != Size(baseline.splits)) Fail<DataError>("a paired difference needs the same splits on both sides");
+  if (splits != Size(baseline.splits))
+    Fail<DataError>("a paired difference needs the same splits on both sides");
   std::vector<double> differences = PerSplit(candidate, &Score::BalancedAccuracy);
   for (int i = 0; i < splits; ++i) differences[i] -= baseline.splits[i].BalancedAccuracy();
 
   Difference difference{.mean = MeanOf(differences), .margin = {}};
   if (const auto deviation = DeviationOf(differences)) {
-    // Independent splits would give a variance of s²/J. Overlap adds s²·(test size / training size).
+    // Independent splits would give a variance of s²/J. Overlap adds s²·(test size / training
+    // size).
     const double t = quantile(boost::math::students_t(splits - 1), 0.975);
     difference.margin = t * *deviation * std::sqrt(1.0 / splits + candidate.test_to_train_ratio);
   }

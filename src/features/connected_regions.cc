@@ -50,7 +50,8 @@ class Pieces {
 };
 
 // Lists the runs, and the pairs of them that touch.
-void FindRuns(MatrixView<const int> labels, std::vector<Run>& runs, std::vector<Contact>& contacts) {
+void FindRuns(MatrixView<const int> labels, std::vector<Run>& runs,
+              std::vector<Contact>& contacts) {
   int above = 0;  // The first run of the previous row that may still touch one of this row.
   for (int y = 0; y < labels.rows(); ++y) {
     const int first_of_row = Size(runs);
@@ -80,8 +81,10 @@ void AbsorbSmallPieces(int runs, int min_pixels, std::vector<Contact>& contacts,
       const int b = pieces.Of(contact.second);
       if (a == b || std::min(pieces.pixels(a), pieces.pixels(b)) >= min_pixels) return true;
       const float contrast = std::abs(pieces.mean(a) - pieces.mean(b));
-      if (pieces.pixels(a) < min_pixels && contrast < choices[a].contrast) choices[a] = {contrast, b};
-      if (pieces.pixels(b) < min_pixels && contrast < choices[b].contrast) choices[b] = {contrast, a};
+      if (pieces.pixels(a) < min_pixels && contrast < choices[a].contrast)
+        choices[a] = {contrast, b};
+      if (pieces.pixels(b) < min_pixels && contrast < choices[b].contrast)
+        choices[b] = {contrast, a};
       return false;
     });
     for (int piece = 0; piece < runs; ++piece) {

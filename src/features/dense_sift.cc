@@ -78,10 +78,12 @@ void DenseSift::Describe(FloatView image, const SiftOptions& options, Descriptor
                          .full_mass = options.contrast * static_cast<float>(Square(PatchSpan(bin))),
                          .root = options.root};
     const auto centre = [=](int patch, int side) {
-      return (static_cast<float>(patch * step) + 1.5F * static_cast<float>(bin)) / static_cast<float>(side);
+      return (static_cast<float>(patch * step) + 1.5F * static_cast<float>(bin)) /
+             static_cast<float>(side);
     };
     for (int y = 0; y < rows; ++y, first += cols) {
-      for (int i = 0; i < kBinsPerSide; ++i) row.bins[i] = bins_[(y * step + i * bin) / spacing].data();
+      for (int i = 0; i < kBinsPerSide; ++i)
+        row.bins[i] = bins_[(y * step + i * bin) / spacing].data();
       kernels::AssembleSift(row, descriptors.values.view().Rows(first, cols));
       for (int x = 0; x < cols; ++x) {
         descriptors.positions(first + x, 0) = centre(x, image.cols());
@@ -126,7 +128,8 @@ void DenseSift::FilterOrientations(int bin, int spacing, int rows, int cols) {
                             orientations_[ready % Size(triangle)].data());
     }
     for (int t = -reach; t <= reach; ++t) {
-      window[t + reach] = orientations_[std::clamp(centre + t, 0, last_row) % Size(triangle)].data();
+      window[t + reach] =
+          orientations_[std::clamp(centre + t, 0, last_row) % Size(triangle)].data();
     }
     kernels::WeightedSum(window, triangle, {line_[reach].data(), orientations_[0].size()});
     for (int t = 0; t < reach; ++t) {

@@ -11,18 +11,19 @@ void CheckDescriptors(const DescriptorView& descriptors) {
   if (values.empty()) Fail<DataError>("too small: it has no descriptors");
   CheckFinite(values, "the descriptors");
   if (!regions.empty() && Size(regions) != values.rows()) {
-    Fail<DataError>("there are {} descriptors but {} region numbers", values.rows(), regions.size());
+    Fail<DataError>("there are {} descriptors but {} region numbers", values.rows(),
+                    regions.size());
   }
   if (positions.empty()) return;
   if (positions.rows() != values.rows() || positions.cols() != 2) {
-    Fail<DataError>("positions must be {}x2, one (x, y) per descriptor, but are {}x{}", values.rows(),
-                    positions.rows(), positions.cols());
+    Fail<DataError>("positions must be {}x2, one (x, y) per descriptor, but are {}x{}",
+                    values.rows(), positions.rows(), positions.cols());
   }
   CheckFinite(positions, "the positions");
   for (int i = 0; i < positions.rows(); ++i) {
     if (const auto [low, high] = std::ranges::minmax(positions[i]); low < 0 || high > 1) {
-      Fail<DataError>("position {} is ({}, {}), but positions run from 0 to 1: divide by the size", i,
-                      positions(i, 0), positions(i, 1));
+      Fail<DataError>("position {} is ({}, {}), but positions run from 0 to 1: divide by the size",
+                      i, positions(i, 0), positions(i, 1));
     }
   }
 }
@@ -30,7 +31,8 @@ void CheckDescriptors(const DescriptorView& descriptors) {
 Tensors DescriptorTransform::Learn(const TransformOptions& options, FloatView sample) {
   if (options.pca == 0) return {};
   Pca pca = FitPca(sample);
-  return {{"mean", std::move(pca.mean)}, {"axes", Matrix<float>(pca.axes.view().Rows(0, options.pca))}};
+  return {{"mean", std::move(pca.mean)},
+          {"axes", Matrix<float>(pca.axes.view().Rows(0, options.pca))}};
 }
 
 DescriptorTransform::DescriptorTransform(const TransformOptions& options, int input_dimension,
@@ -63,7 +65,8 @@ DescriptorView DescriptorTransform::Apply(const DescriptorView& input,
   for (int first = 0; first < count; first += kBlock) {
     const FloatView block = input.values.Rows(first, kBlock);
     if (options_.pca > 0) {
-      kernels::Multiply(block, axes_, buffer.view().Rows(first, kBlock), kernels::EveryRow(offset_));
+      kernels::Multiply(block, axes_, buffer.view().Rows(first, kBlock),
+                        kernels::EveryRow(offset_));
     }
     for (int i = first; i < first + block.rows(); ++i) {
       if (options_.pca == 0) std::ranges::copy(input.values[i], buffer[i].begin());

@@ -16,7 +16,8 @@ struct TransformOptions {
   float position = 0;
 
   void Declare(OptionTable& table) {
-    table.Add("pca", pca, {0, 4096}, "Keep at most this many principal components. 0 turns PCA off.");
+    table.Add("pca", pca, {0, 4096},
+              "Keep at most this many principal components. 0 turns PCA off.");
     table.Add("position", position, {0, 1e3},
               "Append (x − ½, y − ½), times this weight, to each descriptor. 0 appends nothing.");
   }
@@ -24,7 +25,8 @@ struct TransformOptions {
 
 // Descriptor i's (x, y), also where the caller gave none.
 inline std::array<float, 2> PositionOf(const DescriptorView& descriptors, int i) {
-  if (!descriptors.positions.empty()) return {descriptors.positions(i, 0), descriptors.positions(i, 1)};
+  if (!descriptors.positions.empty())
+    return {descriptors.positions(i, 0), descriptors.positions(i, 1)};
   return {(static_cast<float>(i) + 0.5F) / static_cast<float>(descriptors.values.rows()), 0.5F};
 }
 

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "features/connected_regions.h"
+#include "features/descriptor_transform.h"
 #include "features/smoothing.h"
 #include "kernels/product.h"
 #include "kernels/slic.h"
@@ -15,7 +16,8 @@ namespace {
 std::vector<kernels::SlicCenter> GridCenters(FloatView image, int size) {
   const auto centres_along = [=](int side) {
     std::vector<float> centres(std::max(1, (side + size / 2) / size));
-    for (int i = 0; i < Size(centres); ++i) centres[i] = static_cast<float>((i + 0.5) * side / Size(centres));
+    for (int i = 0; i < Size(centres); ++i)
+      centres[i] = static_cast<float>((i + 0.5) * side / Size(centres));
     return centres;
   };
   std::vector<kernels::SlicCenter> centers;
@@ -68,8 +70,11 @@ MatrixView<const int> Superpixels::Segment(FloatView image, const SuperpixelOpti
 }
 
 std::vector<int> RegionsAt(MatrixView<const int> map, FloatView positions) {
+  if (map.empty()) Fail<DataError>("the region map is empty");
+  CheckDescriptors({positions, positions});
   const auto pixel = [](float position, int side) {
-    return std::clamp(static_cast<int>(std::lround(position * static_cast<float>(side))), 0, side - 1);
+    return std::clamp(static_cast<int>(std::lround(position * static_cast<float>(side))), 0,
+                      side - 1);
   };
   std::vector<int> regions(positions.rows());
   for (int i = 0; i < positions.rows(); ++i) {

@@ -15,13 +15,14 @@ struct SuperpixelOptions {
   int size = 30;
   int min_pixels = 100;
   float regularizer = 1;
-  float intensity_scale = 5;
+  float intensity_scale = 4;
   float smoothing = 1;
   int iterations = 10;
 
   void Declare(OptionTable& table) {
     table.Add("size", size, {4, 1024}, "The side of a typical region, in pixels.");
-    table.Add("min_pixels", min_pixels, {0, 1e6}, "A smaller region joins its most similar neighbour.");
+    table.Add("min_pixels", min_pixels, {0, 1e6},
+              "A smaller region joins its most similar neighbour.");
     table.Add("regularizer", regularizer, {1e-6, 1e6}, "Higher values give squarer regions.");
     table.Add("intensity_scale", intensity_scale, {1e-3, 1e3},
               "The distance from black to white. Higher values follow fainter edges.");

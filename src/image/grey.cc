@@ -26,7 +26,8 @@ void ConvertRow(const void* row, const Conversion& conversion, std::span<float> 
   for (float& grey : out) {
     const auto channel = [=](int i) { return static_cast<float>(pixel[i]) / white; };
     float value = channel(kChannels < 3 ? 0 : 1);
-    if constexpr (kChannels >= 3) value += 0.299F * (channel(0) - value) + 0.114F * (channel(2) - value);
+    if constexpr (kChannels >= 3)
+      value += 0.299F * (channel(0) - value) + 0.114F * (channel(2) - value);
     if constexpr (kChannels % 2 == 0) {
       const float alpha = std::min(static_cast<float>(pixel[kChannels - 1]) / opaque, 1.0F);
       value += (1 - alpha) * (1 - value);
@@ -76,7 +77,8 @@ int Generate(VipsRegion* out, void* sequence, void* /*source*/, void* state, gbo
         !CheckRange({static_cast<const float*>(row), width * channels}, conversion)) {
       return -1;
     }
-    convert(row, conversion, {reinterpret_cast<float*>(VIPS_REGION_ADDR(out, area.left, y)), width});
+    convert(row, conversion,
+            {reinterpret_cast<float*>(VIPS_REGION_ADDR(out, area.left, y)), width});
   }
   return 0;
 }
@@ -106,7 +108,8 @@ void ConvertToGrey(Owned<VipsImage>& image, float white_level) {
   grey->Bands = 1;
   grey->BandFmt = VIPS_FORMAT_FLOAT;
   grey->Type = VIPS_INTERPRETATION_B_W;
-  if (vips_image_generate(grey.get(), vips_start_one, Generate, vips_stop_one, source, conversion) != 0) {
+  if (vips_image_generate(grey.get(), vips_start_one, Generate, vips_stop_one, source,
+                          conversion) != 0) {
     FailWithVipsError();
   }
   image = std::move(grey);

@@ -34,8 +34,11 @@ Extent ShrunkExtent(const VipsImage& image, int max_side) {
     Fail<DataError>("it has {}x{} pixels; the limit is {} million", image.Xsize, image.Ysize,
                     kMaxPixels / 1'000'000);
   }
-  const double scale = std::min(1.0, static_cast<double>(max_side) / std::max(image.Xsize, image.Ysize));
-  const auto shrink = [=](int side) { return std::max(1, static_cast<int>(std::lround(side * scale))); };
+  const double scale =
+      std::min(1.0, static_cast<double>(max_side) / std::max(image.Xsize, image.Ysize));
+  const auto shrink = [=](int side) {
+    return std::max(1, static_cast<int>(std::lround(side * scale)));
+  };
   return {shrink(image.Xsize), shrink(image.Ysize)};
 }
 
@@ -98,9 +101,11 @@ void Decode(const std::filesystem::path& path, const ImageOptions& options, Imag
   const auto* loader = std::ranges::find_if(kLoaders, [&](std::string_view name) {
     return vips_foreign_is_a_source(name.data(), source.get()) == TRUE;
   });
-  Owned<VipsImage> loaded = loader == kLoaders.end() ? LoadBmp(source.get()) : Load(*loader, source.get());
+  Owned<VipsImage> loaded =
+      loader == kLoaders.end() ? LoadBmp(source.get()) : Load(*loader, source.get());
   const std::string_view format = loader == kLoaders.end() ? "bmp" : *loader;
-  if (const int pages = vips_image_get_n_pages(loaded.get()); pages > 1 && format.starts_with("tiff")) {
+  if (const int pages = vips_image_get_n_pages(loaded.get());
+      pages > 1 && format.starts_with("tiff")) {
     Fail<DataError>("it has {} pages; save each as a file of its own", pages);
   }
 
@@ -135,7 +140,8 @@ Owned<VipsImage> Wrap(const PixelView& pixels) {
   constexpr std::array kFormats = {VIPS_FORMAT_UCHAR, VIPS_FORMAT_USHORT, VIPS_FORMAT_FLOAT,
                                    VIPS_FORMAT_DOUBLE};
   const VipsBandFormat format = kFormats[static_cast<int>(pixels.type)];
-  const std::size_t size = vips_format_sizeof(format) * pixels.width * pixels.height * pixels.channels;
+  const std::size_t size =
+      vips_format_sizeof(format) * pixels.width * pixels.height * pixels.channels;
   Owned<VipsImage> image(vips_image_new_from_memory(pixels.data, size, pixels.width, pixels.height,
                                                     pixels.channels, format));
   if (!image) FailWithVipsError();
@@ -167,7 +173,8 @@ void ConvertImage(const PixelView& pixels, const ImageOptions& options, Image& i
 void WriteImage(const PixelView& pixels, const std::filesystem::path& path) {
   try {
     RunVips([&] {
-      if (vips_image_write_to_file(Wrap(pixels).get(), path.c_str(), nullptr) != 0) FailWithVipsError();
+      if (vips_image_write_to_file(Wrap(pixels).get(), path.c_str(), nullptr) != 0)
+        FailWithVipsError();
     });
   } catch (const DataError& error) {
     Fail<FileError>("cannot write {}: {}", path.string(), error.what());

@@ -26,7 +26,8 @@ template <int kVectors, typename Tile>
 HWY_INLINE void ForEachTile(int rows, int cols, const Tile& tile, int col = 0) {
   for (; col + (kVectors - 1) * kLanes < cols; col += kVectors * kLanes) {
     int row = 0;
-    for (; row + kTileRows <= rows; row += kTileRows) tile.template Run<kTileRows, kVectors>(row, col);
+    for (; row + kTileRows <= rows; row += kTileRows)
+      tile.template Run<kTileRows, kVectors>(row, col);
     if (row + 4 <= rows) tile.template Run<4, kVectors>(std::exchange(row, row + 4), col);
     if (row + 2 <= rows) tile.template Run<2, kVectors>(std::exchange(row, row + 2), col);
     if (row < rows) tile.template Run<1, kVectors>(row, col);

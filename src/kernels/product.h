@@ -110,7 +110,9 @@ inline void Multiply(const LeftFactor& a, const PaddedMatrix& b, MatrixView<floa
 }
 
 // An addend that adds one padded row to every row.
-inline FloatView EveryRow(const PaddedMatrix& row) { return {row.values().data(), 1, row.cols(), 0}; }
+inline FloatView EveryRow(const PaddedMatrix& row) {
+  return {row.values().data(), 1, row.cols(), 0};
+}
 
 // Vectors rounded to 16 bits, whose products take half the instructions. Each vector is scaled
 // to a length that cannot overflow a 32-bit sum.

@@ -127,9 +127,9 @@ void NearestAmong(std::span<const float> x, FloatView words, std::span<const int
     std::vector<float> distances(count);
     std::vector<int> order = Iota(count);
     pick(distances.data(), order.data(), [&] {
-      std::partial_sort(order.begin(), order.begin() + Size(nearest), order.end(), [&](int a, int b) {
-        return std::pair(distances[a], a) < std::pair(distances[b], b);
-      });
+      std::partial_sort(
+          order.begin(), order.begin() + Size(nearest), order.end(),
+          [&](int a, int b) { return std::pair(distances[a], a) < std::pair(distances[b], b); });
     });
   }
 }

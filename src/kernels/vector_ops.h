@@ -43,7 +43,8 @@ void Exp(float a, Out x);
 // out = Σ weights[i]·rows[i].
 void WeightedSum(std::span<const float* const> rows, In weights, Out out);
 
-// With u = (x − mean) ⊙ inverse_deviation, adds (a·u, b·(u² − 1)) to `sums`, which is twice as long.
+// With u = (x − mean) ⊙ inverse_deviation, adds (a·u, b·(u² − 1)) to `sums`, which is twice as
+// long.
 void AddMoments(In x, In mean, In inverse_deviation, float a, float b, Out sums);
 
 // Scale to a Euclidean length, or an absolute sum, of 1. Zero stays zero.

@@ -11,9 +11,10 @@ using RowMajor = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::Ro
 
 template <typename T>
 Eigen::MatrixXd ToEigen(MatrixView<const T> view) {
-  return Eigen::MatrixXd::NullaryExpr(view.rows(), view.cols(), [=](Eigen::Index i, Eigen::Index j) {
-    return static_cast<double>(view(static_cast<int>(i), static_cast<int>(j)));
-  });
+  return Eigen::MatrixXd::NullaryExpr(
+      view.rows(), view.cols(), [=](Eigen::Index i, Eigen::Index j) {
+        return static_cast<double>(view(static_cast<int>(i), static_cast<int>(j)));
+      });
 }
 
 Matrix<double> FromEigen(const Eigen::MatrixXd& source) {

@@ -32,24 +32,27 @@ kernels::PaddedMatrix SymmetricGram(FloatView vectors, const Context& context, c
 }  // namespace
 
 kernels::PaddedMatrix LinearGram(FloatView vectors, const Context& context) {
-  return SymmetricGram(vectors, context, [](FloatView rows, FloatView band, MatrixView<float> block) {
-    constexpr int kRows = 48;
-    thread_local kernels::PackedVectors packed;
-    packed.Pack(band);
-    for (int i = 0; i < rows.rows(); i += kRows) {
-      kernels::Multiply(rows.Rows(i, kRows), packed, block.Rows(i, kRows), block.Rows(i, kRows));
-    }
-  });
+  return SymmetricGram(vectors, context,
+                       [](FloatView rows, FloatView band, MatrixView<float> block) {
+                         constexpr int kRows = 48;
+                         thread_local kernels::PackedVectors packed;
+                         packed.Pack(band);
+                         for (int i = 0; i < rows.rows(); i += kRows) {
+                           kernels::Multiply(rows.Rows(i, kRows), packed, block.Rows(i, kRows),
+                                             block.Rows(i, kRows));
+                         }
+                       });
 }
 
 kernels::PaddedMatrix IntersectionGram(FloatView vectors, const Context& context) {
-  return SymmetricGram(vectors, context, [](FloatView rows, FloatView band, MatrixView<float> block) {
-    for (int i = 0; i < rows.rows(); ++i) {
-      for (int j = 0; j < std::min(i + 1, band.rows()); ++j) {
-        block(i, j) += kernels::Intersection(rows[i], band[j]);
-      }
-    }
-  });
+  return SymmetricGram(vectors, context,
+                       [](FloatView rows, FloatView band, MatrixView<float> block) {
+                         for (int i = 0; i < rows.rows(); ++i) {
+                           for (int j = 0; j < std::min(i + 1, band.rows()); ++j) {
+                             block(i, j) += kernels::Intersection(rows[i], band[j]);
+                           }
+                         }
+                       });
 }
 
 }  // namespace patchlex

@@ -35,7 +35,8 @@ std::vector<bool> CheapestSubset(std::span<const float> costs, std::span<const B
     if (net_costs[i] > 0) connect(i, sink, net_costs[i]);
   }
 
-  Graph graph(boost::edges_are_unsorted_multi_pass, ends.begin(), ends.end(), arcs.begin(), sink + 1);
+  Graph graph(boost::edges_are_unsorted_multi_pass, ends.begin(), ends.end(), arcs.begin(),
+              sink + 1);
   std::vector<Graph::edge_descriptor> opposite_of(arcs.size());
   for (const auto edge : boost::make_iterator_range(edges(graph))) {
     opposite_of[graph[edge].id ^ 1] = edge;

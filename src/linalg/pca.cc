@@ -19,7 +19,8 @@ Pca FitPca(FloatView points) {
   for (int first = 0; first < points.rows(); first += kBlock) {
     const FloatView block = points.Rows(first, kBlock);
     centred.Reset(block.rows(), d);
-    for (int i = 0; i < block.rows(); ++i) kernels::Combine(1, block[i], -1, pca.mean[0], centred[i]);
+    for (int i = 0; i < block.rows(); ++i)
+      kernels::Combine(1, block[i], -1, pca.mean[0], centred[i]);
     kernels::Multiply(kernels::Transposed(centred), centred, scatter);
     for (int i = 0; i < d; ++i) {
       for (int j = 0; j < d; ++j) covariance(i, j) += scatter(i, j);

@@ -11,7 +11,7 @@ namespace {
 
 using kernels::PaddedMatrix;
 
-const int kDegree = getenv("DEG") ? atoi(getenv("DEG")) : 9;
+constexpr int kDegree = 6;
 constexpr int kOctaves = 11;  // Fits cover σ/τ up to 2, 4, ..., 2¹¹.
 
 struct Fit {
@@ -23,12 +23,13 @@ struct Fit {
 // costs the objective in proportion, and one far above τ only by its square: hence the weights.
 Fit FitFilter(double reach) {
   constexpr int kNodes = 200;
-  const double pole = std::max(1.0, reach * (getenv("POLE") ? atof(getenv("POLE")) : 0.25));
+  const double pole = std::max(1.0, reach / 4);
   const double lowest = 2 * pole / (Square(reach) + pole) - 1;
   Matrix<double> design(kNodes, kDegree + 1);
   std::vector<double> target(kNodes);
   for (int i = 0; i < kNodes; ++i) {
-    const double x = std::lerp(lowest, 1.0, Square(std::sin(std::numbers::pi / 2 * (i + 0.5) / kNodes)));
+    const double x =
+        std::lerp(lowest, 1.0, Square(std::sin(std::numbers::pi / 2 * (i + 0.5) / kNodes)));
     const double sigma = std::sqrt(pole * (1 - x) / (1 + x));
     const double weight = std::sqrt(std::max(sigma, 0.5));
     for (int j = 0; j <= kDegree; ++j) design(i, j) = weight * std::pow(x, j);

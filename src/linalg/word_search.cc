@@ -19,10 +19,8 @@ using kernels::ScoreOffsets;
 constexpr int kQueryBlock = 24;
 constexpr int kMaxPrunedDimension = 512;  // Beyond this, the PCA itself takes too long.
 constexpr int kMaxPcaWords = 4096;
-float Env(const char* n, float v) { const char* s = getenv(n); return s ? atof(s) : v; }
-const double kKeptVariance = Env("KV", 0.95);
-const float kDeviations = Env("KD", 2.0F);  // The shortlist's margin, in deviations of the lost part.
-const float kResidualShare = Env("KR", 1.0F);
+constexpr double kKeptVariance = 0.9;
+constexpr float kDeviations = 2.5F;  // The shortlist's margin, in deviations of the lost part.
 
 void Centre(FloatView points, const Matrix<float>& mean, Matrix<float>& centred) {
   centred.Resize(points.rows(), points.cols());
@@ -74,7 +72,7 @@ class WordSearch::PrunedScorer {
       kernels::Multiply(centred, axes_, projected.view().Rows(first, kQueryBlock));
       for (int i = 0; i < centred.rows(); ++i) {
         const float kept = Dot(projected[first + i], projected[first + i]);
-        half_norms_(0, first + i) = std::lerp(kept, Dot(centred[i], centred[i]), kResidualShare) / 2;
+        half_norms_(0, first + i) = kept / 2;
         radius_ = std::max(radius_, std::sqrt(kept));
         kernels::Scale(-1, projected[first + i], projected[first + i]);
       }
@@ -120,7 +118,6 @@ WordSearch::WordSearch(FloatView words, SearchMode mode) : words_(words) {
       PruningPays(words.rows(), words.cols(), kernels::kPanel)) {
     const Pca pca = FitPca(SpreadRows(words, kMaxPcaWords));
     const int components = ComponentsToKeep(pca.variances);
-    if (getenv("KV")) fprintf(stderr, "[%d]", components);
     if (PruningPays(words.rows(), words.cols(), components)) {
       pruned_ = std::make_unique<PrunedScorer>(words, pca, components);
       return;

@@ -23,8 +23,11 @@ using Learner = void (*)(const typename C::Options&, const Learning&, Codebook&)
 template <typename C>
 CoderEntry Entry(const char* name, const char* summary, Learner<C> learner = nullptr,
                  std::vector<std::string_view> defaults = {}) {
-  const auto read = [](std::vector<OptionInfo>& list) { return BindOptions<typename C::Options>("coder", list); };
-  const auto learn = [=](std::vector<OptionInfo> list, const Learning& learning, Codebook& codebook) {
+  const auto read = [](std::vector<OptionInfo>& list) {
+    return BindOptions<typename C::Options>("coder", list);
+  };
+  const auto learn = [=](std::vector<OptionInfo> list, const Learning& learning,
+                         Codebook& codebook) {
     if (learner != nullptr) learner(read(list), learning, codebook);
     if constexpr (requires { &C::Calibrate; }) C::Calibrate(learning.sample, codebook);
   };
@@ -52,10 +55,10 @@ const std::vector<CoderEntry>& CoderTable() {
       Entry<LcsrcCoder>("lcsrc", "Near words, picked in agreement with neighbouring patches."),
       Entry<IntersectionCoder>("intersection", "The nearest word under histogram intersection.",
                                LearnIntersectionWords),
-      Entry<FisherCoder>("fisher", "Fisher vectors of a Gaussian mixture.", LearnMixture,
-                         {"descriptor.pca=80", "codebook.words=256", "pooling.method=sum",
-                          "pooling.pyramid=1x1", "pooling.level_weights=", "pooling.power=0.5",
-                          "pooling.norm=l2", "svm.kernel=linear"}),
+      Entry<FisherCoder>(
+          "fisher", "Fisher vectors of a Gaussian mixture.", LearnMixture,
+          {"descriptor.pca=80", "codebook.words=256", "pooling.method=sum", "pooling.pyramid=1x1",
+           "pooling.level_weights=", "pooling.power=0.5", "pooling.norm=l2", "svm.kernel=linear"}),
       Entry<VladCoder>("vlad", "Residuals summed per nearest word.", nullptr,
                        {"codebook.words=256", "pooling.method=sum", "pooling.pyramid=1x1",
                         "pooling.level_weights=", "pooling.normalize_words=true", "pooling.norm=l2",
@@ -64,7 +67,9 @@ const std::vector<CoderEntry>& CoderTable() {
   return table;
 }
 
-const CoderEntry& FindCoder(std::string_view name) { return FindChoice(CoderTable(), "coder", name); }
+const CoderEntry& FindCoder(std::string_view name) {
+  return FindChoice(CoderTable(), "coder", name);
+}
 
 std::vector<Choice> Coders() { return Descriptions(CoderTable()); }
 

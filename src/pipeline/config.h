@@ -16,10 +16,22 @@
 namespace patchlex {
 
 // In the order in which they run. Each depends only on the options of those before it.
-enum class Stage { kImage, kSift, kSample, kDescriptor, kCodebook, kRefinement, kCoder, kRegions, kPooling, kSvm };
+enum class Stage {
+  kImage,
+  kSift,
+  kSample,
+  kDescriptor,
+  kCodebook,
+  kRefinement,
+  kCoder,
+  kRegions,
+  kPooling,
+  kSvm
+};
 
 constexpr std::array<std::string_view, 10> kStageNames = {
-    "image", "sift", "sample", "descriptor", "codebook", "refinement", "coder", "regions", "pooling", "svm"};
+    "image",      "sift",  "sample",  "descriptor", "codebook",
+    "refinement", "coder", "regions", "pooling",    "svm"};
 
 struct SampleOptions {
   int descriptors = 200000;
@@ -69,6 +81,8 @@ class Config : public StageOptions {
 };
 
 // "coder" for "coder.lambda1".
-inline std::string_view StageOf(std::string_view option) { return option.substr(0, option.find('.')); }
+inline std::string_view StageOf(std::string_view option) {
+  return option.substr(0, option.find('.'));
+}
 
 }  // namespace patchlex

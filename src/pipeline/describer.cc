@@ -31,13 +31,15 @@ DescriptorView Describer::Describe(const Config& config, bool with_regions) {
     return *given;
   }
   const FloatView image = Pixels(config);
-  sift_memo_.Ensure(config.Key(Stage::kSift), [&] { sift_.Describe(image, config.sift, descriptors_); });
+  sift_memo_.Ensure(config.Key(Stage::kSift),
+                    [&] { sift_.Describe(image, config.sift, descriptors_); });
   seconds_ = image_memo_.seconds() + sift_memo_.seconds();
   if (!with_regions) return descriptors_.view();
 
   Regions& regions = regions_[config.SuperpixelKey()];
   regions.memo.Ensure(config.SuperpixelKey(), [&] {
-    regions.numbers = RegionsAt(superpixels_.Segment(image, config.regions), descriptors_.positions);
+    regions.numbers =
+        RegionsAt(superpixels_.Segment(image, config.regions), descriptors_.positions);
   });
   seconds_ += regions.memo.seconds();
   return {descriptors_.values, descriptors_.positions, regions.numbers};
@@ -51,7 +53,9 @@ std::exception_ptr CatchNamed(const Input& input, int item, const std::function<
     return std::current_exception();  // Already named.
   } catch (const DataError& error) {
     const auto* path = std::get_if<std::filesystem::path>(&input);
-    const std::string name = path != nullptr ? path->string() : item < 0 ? "the input" : fmt::format("input {}", item);
+    const std::string name = path != nullptr ? path->string()
+                             : item < 0      ? "the input"
+                                             : fmt::format("input {}", item);
     return std::make_exception_ptr(DataError(fmt::format("{}: {}", name, error.what())));
   }
 }

@@ -12,7 +12,8 @@ struct Poolers final : CodeSink {
 
 }  // namespace
 
-Encoder::Encoder(Config config, bool reads_images, std::shared_ptr<const DescriptorTransform> transform,
+Encoder::Encoder(Config config, bool reads_images,
+                 std::shared_ptr<const DescriptorTransform> transform,
                  std::shared_ptr<const LearntCoder> learnt)
     : config(std::move(config)),
       reads_images(reads_images),
@@ -22,8 +23,8 @@ Encoder::Encoder(Config config, bool reads_images, std::shared_ptr<const Descrip
   GetTensor(this->learnt->tensors(), "words", kAnySize, this->transform->output_dimension());
 }
 
-std::exception_ptr EncodingWorker::Encode(std::span<const Encoder> encoders, const Input& input, int item,
-                            std::span<const std::span<float>> vectors) {
+std::exception_ptr EncodingWorker::Encode(std::span<const Encoder> encoders, const Input& input,
+                                          int item, std::span<const std::span<float>> vectors) {
   describer_.Start(input);
   transform_memo_.Forget();
   seconds_.resize(encoders.size());
@@ -34,7 +35,8 @@ std::exception_ptr EncodingWorker::Encode(std::span<const Encoder> encoders, con
     for (std::size_t first = 0, last = 0; first < encoders.size(); first = last) {
       const std::string& key = encoders[first].config.Key(Stage::kRegions);
       while (last < encoders.size() && encoders[last].config.Key(Stage::kRegions) == key) ++last;
-      const double seconds = EncodeWithSameCodes(encoders.subspan(first, last - first), vectors.subspan(first));
+      const double seconds =
+          EncodeWithSameCodes(encoders.subspan(first, last - first), vectors.subspan(first));
       for (std::size_t i = first; i < last; ++i) seconds_[i] += seconds;
     }
   });
@@ -45,13 +47,15 @@ double EncodingWorker::EncodeWithSameCodes(std::span<const Encoder> encoders,
   const Encoder& lead = encoders[0];
   const Coder& coder = lead.learnt->coder();
   DescriptorView descriptors = describer_.Describe(lead.config, coder.traits().uses_regions);
-  transform_memo_.Ensure(lead.config.Key(Stage::kDescriptor),
-                         [&] { transformed_ = lead.transform->Apply(descriptors, buffer_).values; });
+  transform_memo_.Ensure(lead.config.Key(Stage::kDescriptor), [&] {
+    transformed_ = lead.transform->Apply(descriptors, buffer_).values;
+  });
   descriptors.values = transformed_;
 
   const Stopwatch stopwatch;
   Poolers poolers;
-  for (int i = 0; i < Size(encoders); ++i) poolers.each.emplace_back(encoders[i].pyramid, coder, descriptors, vectors[i]);
+  for (int i = 0; i < Size(encoders); ++i)
+    poolers.each.emplace_back(encoders[i].pyramid, coder, descriptors, vectors[i]);
   coder.Encode(descriptors, poolers);
   for (int i = 0; i < Size(encoders); ++i) encoders[i].pyramid.Normalize(vectors[i]);
   return describer_.seconds() + transform_memo_.seconds() + stopwatch.Seconds();

@@ -27,10 +27,11 @@ struct Encoder {
 class EncodingWorker {
  public:
   // Fills one vector per encoder. Returns the input's fault, as CatchNamed() does.
-  [[nodiscard]] std::exception_ptr Encode(std::span<const Encoder> encoders, const Input& input, int item,
-              std::span<const std::span<float>> vectors);
+  [[nodiscard]] std::exception_ptr Encode(std::span<const Encoder> encoders, const Input& input,
+                                          int item, std::span<const std::span<float>> vectors);
 
-  [[nodiscard]] std::exception_ptr Encode(const Encoder& encoder, const Input& input, int item, std::span<float> vector) {
+  [[nodiscard]] std::exception_ptr Encode(const Encoder& encoder, const Input& input, int item,
+                                          std::span<float> vector) {
     return Encode({&encoder, 1}, input, item, {&vector, 1});
   }
 
@@ -38,7 +39,8 @@ class EncodingWorker {
   const std::vector<double>& seconds() const { return seconds_; }
 
  private:
-  double EncodeWithSameCodes(std::span<const Encoder> encoders, std::span<const std::span<float>> vectors);
+  double EncodeWithSameCodes(std::span<const Encoder> encoders,
+                             std::span<const std::span<float>> vectors);
 
   Describer describer_;
   StageMemo transform_memo_;

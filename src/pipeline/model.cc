@@ -5,7 +5,8 @@
 namespace patchlex {
 namespace {
 
-Encoder LearnEncoder(std::span<const Input> inputs, const Options& options, const Context& context) {
+Encoder LearnEncoder(std::span<const Input> inputs, const Options& options,
+                     const Context& context) {
   const Config config(options);
   return std::move(LearnEncoders({&config, 1}, inputs, context)[0]);
 }
@@ -16,8 +17,9 @@ const Classifier& ClassifierOf(const Model::Parts& parts) {
 }
 
 // Streams each input's scores under `classifier`, or its vector if that is null.
-void StreamOutcomes(const Model::Parts& parts, const Classifier* classifier, std::span<const Input> inputs,
-            const Context& context, const OutcomeHandler& handle) {
+void StreamOutcomes(const Model::Parts& parts, const Classifier* classifier,
+                    std::span<const Input> inputs, const Context& context,
+                    const OutcomeHandler& handle) {
   const int vector_size = parts.encoder.vector_size();
   const int slots = std::min(context.slots(), Size(inputs));
   std::vector<EncodingWorker> workers(context.threads());
@@ -30,7 +32,8 @@ void StreamOutcomes(const Model::Parts& parts, const Classifier* classifier, std
       classifier != nullptr ? "Classifying" : "Encoding", Size(inputs),
       [&](int item, int slot, int worker) {
         const std::span<float> vector = classifier != nullptr ? vectors[worker] : results[slot];
-        errors[slot] = workers[worker].Encode(parts.encoder, inputs[item], inputs.size() > 1 ? item : -1, vector);
+        errors[slot] = workers[worker].Encode(parts.encoder, inputs[item],
+                                              inputs.size() > 1 ? item : -1, vector);
         if (classifier != nullptr && !errors[slot]) classifier->Score(vector, results[slot]);
       },
       [&](int item, int slot) {
@@ -52,17 +55,24 @@ Model Model::Train(const Dataset& dataset, const Options& options, const Context
   Encoder encoder = LearnEncoder(dataset.inputs, options, context);
   const Matrix<float> vectors = std::move(EncodeInputs({&encoder, 1}, dataset.inputs, context)[0]);
   auto [classifier, c, estimate, folds] = TrainClassifier(
-      encoder.config.svm, {vectors, dataset.labels, Size(dataset.classes), encoder.config.sample.seed, true}, context);
-  return Model(std::make_shared<Parts>(
-      Parts{std::move(encoder), dataset.classes, std::move(classifier), {vectors.rows(), c, estimate, folds}}));
+      encoder.config.svm,
+      {vectors, dataset.labels, Size(dataset.classes), encoder.config.sample.seed, true}, context);
+  return Model(std::make_shared<Parts>(Parts{std::move(encoder),
+                                             dataset.classes,
+                                             std::move(classifier),
+                                             {vectors.rows(), c, estimate, folds},
+                                             dataset.label_type}));
 }
 
-Model Model::TrainEncoder(std::span<const Input> inputs, const Options& options, const Context& context) {
-  return Model(std::make_shared<Parts>(
-      Parts{LearnEncoder(inputs, options, context), {}, {}, {.items = Size(inputs), .estimate = {}}}));
+Model Model::TrainEncoder(std::span<const Input> inputs, const Options& options,
+                          const Context& context) {
+  return Model(std::make_shared<Parts>(Parts{
+      LearnEncoder(inputs, options, context), {}, {}, {.items = Size(inputs), .estimate = {}}}));
 }
 
-Prediction Model::Predict(const Input& input) const { return ToPrediction(Scores({&input, 1}, Context(1))[0]); }
+Prediction Model::Predict(const Input& input) const {
+  return ToPrediction(Scores({&input, 1}, Context(1))[0]);
+}
 
 Prediction Model::ToPrediction(std::span<const float> scores) const {
   return {classes().at(BestClass(scores)), {scores.begin(), scores.end()}};
@@ -91,7 +101,8 @@ void Model::StreamVectors(std::span<const Input> inputs, const Context& context,
   StreamOutcomes(*parts_, nullptr, inputs, context, handle);
 }
 
-Score Model::Test(const Dataset& dataset, const Context& context, const OutcomeHandler& on_error) const {
+Score Model::Test(const Dataset& dataset, const Context& context,
+                  const OutcomeHandler& on_error) const {
   ClassifierOf(*parts_);
   std::vector<int> own_label;
   for (const std::string& name : dataset.classes) {
@@ -107,6 +118,7 @@ Score Model::Test(const Dataset& dataset, const Context& context, const OutcomeH
 }
 
 const std::vector<std::string>& Model::classes() const { return parts_->classes; }
+const std::string& Model::label_type() const { return parts_->label_type; }
 const Options& Model::options() const { return parts_->encoder.config.options(); }
 const TrainingSummary& Model::summary() const { return parts_->summary; }
 int Model::vector_size() const { return parts_->encoder.vector_size(); }

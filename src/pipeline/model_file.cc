@@ -27,27 +27,33 @@ Model::Parts ReadParts(std::string_view bytes) {
   Metadata metadata = ReadMetadata(bytes);
   if (metadata["format"] != kFormat) Fail<DataError>("it is another kind of file");
   if (metadata["format_version"] != std::to_string(Model::kFormatVersion)) {
-    Fail<DataError>("it has format version {}, and this patchlex reads version {}: upgrade patchlex",
-                    metadata["format_version"], Model::kFormatVersion);
+    Fail<DataError>(
+        "it has format version {}, and this patchlex reads version {}: upgrade patchlex",
+        metadata["format_version"], Model::kFormatVersion);
   }
   Tensors tensors = ReadTensors(bytes);
   const Config config(Options(kBasePreset).SetJson(metadata["options"]));
   const Json input = Json::parse(metadata["input"]);
   const Json training = Json::parse(metadata["training"]);
   const int dimension = input.at("dimension");
-  if (dimension < 1 || dimension > Pyramid::kMaxSize) Fail<DataError>("its descriptors' dimension is {}", dimension);
+  if (dimension < 1 || dimension > Pyramid::kMaxSize)
+    Fail<DataError>("its descriptors' dimension is {}", dimension);
   GetTensor(tensors, "codebook.words", config.codebook.words, kAnySize);
 
   Model::Parts parts{
       .encoder = {config, input.at("kind") == "images",
-                  std::make_shared<DescriptorTransform>(config.descriptor, dimension, TakeStage(tensors, "descriptor.")),
+                  std::make_shared<DescriptorTransform>(config.descriptor, dimension,
+                                                        TakeStage(tensors, "descriptor.")),
                   std::make_shared<LearntCoder>(config, TakeStage(tensors, "codebook."))},
       .classes = Json::parse(metadata["classes"]),
       .classifier = {},
-      .summary = {training.at("items"), training.at("c"), {}, training.at("folds")}};
-  if (const Json& estimate = training.at("estimate"); !estimate.is_null()) parts.summary.estimate = estimate.get<double>();
+      .summary = {training.at("items"), training.at("c"), {}, training.at("folds")},
+      .label_type = metadata["label_type"]};
+  if (const Json& estimate = training.at("estimate"); !estimate.is_null())
+    parts.summary.estimate = estimate.get<double>();
   if (!parts.classes.empty()) {
-    parts.classifier.emplace(config.svm, Size(parts.classes), parts.encoder.vector_size(), TakeStage(tensors, "svm."));
+    parts.classifier.emplace(config.svm, Size(parts.classes), parts.encoder.vector_size(),
+                             TakeStage(tensors, "svm."));
   }
   return parts;
 }
@@ -65,7 +71,7 @@ std::shared_ptr<const Model::Parts> ReadModel(std::string_view bytes, std::strin
 }  // namespace
 
 std::string Model::ToBytes() const {
-  const auto& [encoder, classes, classifier, summary] = *parts_;
+  const auto& [encoder, classes, classifier, summary, label_type] = *parts_;
   const Json input = {{"kind", encoder.reads_images ? "images" : "descriptors"},
                       {"dimension", encoder.transform->input_dimension()}};
   const Json training = {{"items", summary.items},
@@ -76,6 +82,7 @@ std::string Model::ToBytes() const {
                              {"format_version", std::to_string(kFormatVersion)},
                              {"options", options().ToJson()},
                              {"classes", Json(classes).dump()},
+                             {"label_type", label_type},
                              {"input", input.dump()},
                              {"training", training.dump()}};
 
@@ -97,6 +104,8 @@ void Model::Save(const std::filesystem::path& path) const {
   file.Commit();
 }
 
-Model Model::Load(const std::filesystem::path& path) { return Model(ReadModel(ReadFile(path), path.string())); }
+Model Model::Load(const std::filesystem::path& path) {
+  return Model(ReadModel(ReadFile(path), path.string()));
+}
 
 }  // namespace patchlex

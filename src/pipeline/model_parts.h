@@ -12,6 +12,7 @@ struct Model::Parts {
   std::vector<std::string> classes;
   std::optional<Classifier> classifier;  // Present if there are classes.
   TrainingSummary summary;
+  std::string label_type = "text";
 };
 
 }  // namespace patchlex

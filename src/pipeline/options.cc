@@ -27,7 +27,8 @@ constexpr std::string_view kCoderName = "coder.name";
   }
   const bool is_coder = StageOf(name) == "coder";
   Fail<OptionError>("unknown option '{}': the {} has {}", name,
-                    is_coder ? ToText(options.Get(kCoderName)) + " coder" : "stage", fmt::join(siblings, ", "));
+                    is_coder ? ToText(options.Get(kCoderName)) + " coder" : "stage",
+                    fmt::join(siblings, ", "));
 }
 
 std::string JsonToText(const Json& value) {
@@ -95,7 +96,8 @@ Options& Options::SetJson(std::string_view json) {
       settings.emplace_back(fmt::format("{}.{}", key, name), JsonToText(inner));
     }
   }
-  std::ranges::stable_partition(settings, [](const auto& setting) { return setting.first == kCoderName; });
+  std::ranges::stable_partition(settings,
+                                [](const auto& setting) { return setting.first == kCoderName; });
   for (const auto& [name, text] : settings) Set(name, text);
   return *this;
 }

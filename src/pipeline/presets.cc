@@ -26,7 +26,8 @@ const std::vector<Preset>& PresetTable() {
       {{"fast", "low-rank-paper with the llc coder."}, {"coder.name=llc"}},
       {{std::string(kBasePreset), "Low-rank sparse coding on superpixels, with 1,024 words."}, {}},
       {{"saliency-paper", "Adaptive coding on 2,048 refined words."},
-       {"coder.name=alc", "sift.step=6", "codebook.words=2048", "refinement.iterations=20", "svm.c=10"}},
+       {"coder.name=alc", "sift.step=6", "codebook.words=2048", "refinement.iterations=20",
+        "svm.c=10"}},
       {{"kernel-pyramid", "Histograms of 200 words, and an intersection-kernel SVM."},
        KernelPyramid({"coder.name=hard"})},
       {{"kernel-codebook", "kernel-pyramid with soft assignment."},
@@ -39,7 +40,9 @@ const std::vector<Preset>& PresetTable() {
 
 }  // namespace
 
-Settings PresetSettings(std::string_view name) { return FindChoice(PresetTable(), "preset", name).settings; }
+Settings PresetSettings(std::string_view name) {
+  return FindChoice(PresetTable(), "preset", name).settings;
+}
 
 std::vector<Choice> Presets() { return Descriptions(PresetTable()); }
 

@@ -19,7 +19,9 @@ constexpr std::size_t kWord = sizeof(std::uint64_t);
 constexpr const char* kMetadata = "__metadata__";
 constexpr const char* kChecksum = "checksum";
 
-void AppendWord(std::uint64_t word, std::string& bytes) { bytes.append(reinterpret_cast<const char*>(&word), kWord); }
+void AppendWord(std::uint64_t word, std::string& bytes) {
+  bytes.append(reinterpret_cast<const char*>(&word), kWord);
+}
 
 std::uint64_t ReadWord(std::string_view bytes) {
   std::uint64_t word = 0;
@@ -34,7 +36,8 @@ auto WithHeader(std::string_view bytes, const Read& read) {
     Fail<DataError>("it is cut short, or is another kind of file");
   }
   try {
-    return read(Json::parse(bytes.substr(kWord, ReadWord(bytes))), bytes.substr(kWord + ReadWord(bytes)));
+    return read(Json::parse(bytes.substr(kWord, ReadWord(bytes))),
+                bytes.substr(kWord + ReadWord(bytes)));
   } catch (const Json::exception&) {
     Fail<DataError>("its header is damaged");
   }
@@ -42,15 +45,18 @@ auto WithHeader(std::string_view bytes, const Read& read) {
 
 }  // namespace
 
-std::string WriteSafetensors(const Metadata& metadata, const std::map<std::string, FloatView>& tensors) {
+std::string WriteSafetensors(const Metadata& metadata,
+                             const std::map<std::string, FloatView>& tensors) {
   Json header = {{kMetadata, metadata}};
   std::size_t end = 0;
-  const auto declare = [&](const std::string& name, const char* type, const Json& shape, std::size_t size) {
+  const auto declare = [&](const std::string& name, const char* type, const Json& shape,
+                           std::size_t size) {
     header[name] = {{"dtype", type}, {"shape", shape}, {"data_offsets", {end, end + size}}};
     end += size;
   };
   for (const auto& [name, tensor] : tensors) {
-    declare(name, "F32", {tensor.rows(), tensor.cols()}, sizeof(float) * tensor.rows() * tensor.cols());
+    declare(name, "F32", {tensor.rows(), tensor.cols()},
+            sizeof(float) * tensor.rows() * tensor.cols());
   }
   declare(kChecksum, "U8", Json::array({kWord}), kWord);
   std::string text = header.dump();
@@ -88,16 +94,17 @@ Tensors ReadTensors(std::string_view bytes) {
       const int rows = entry.at("shape").at(0);
       const int cols = entry.at("shape").at(1);
       const std::uint64_t size = sizeof(float) * rows * cols;
-      if (entry.at("dtype") != "F32" || entry.at("shape") != Json{rows, cols} || rows < 1 || cols < 1 ||
-          size > data.size() - end || entry.at("data_offsets") != Json{end, end + size}) {
+      if (entry.at("dtype") != "F32" || entry.at("shape") != Json{rows, cols} || rows < 1 ||
+          cols < 1 || size > data.size() - end ||
+          entry.at("data_offsets") != Json{end, end + size}) {
         Fail<DataError>("the tensor '{}' is malformed", name);
       }
       Matrix<float>& tensor = tensors[name];
       tensor.Resize(rows, cols);
       std::memcpy(tensor.data(), data.data() + end, size);
-      CheckFinite(tensor, fmt::format("the tensor '{}'", name));
       end += size;
     }
+    CheckFinite(tensors);
     return tensors;
   });
 }

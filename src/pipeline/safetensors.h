@@ -13,7 +13,8 @@ namespace patchlex {
 
 using Metadata = std::map<std::string, std::string>;
 
-std::string WriteSafetensors(const Metadata& metadata, const std::map<std::string, FloatView>& tensors);
+std::string WriteSafetensors(const Metadata& metadata,
+                             const std::map<std::string, FloatView>& tensors);
 
 // Both throw a DataError for anything malformed, and trust no size that the bytes state. Only
 // ReadTensors() verifies the checksum, so that a reader can first tell a newer format from damage.

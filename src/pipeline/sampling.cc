@@ -16,7 +16,8 @@ void ThrowIfAny(std::vector<std::exception_ptr> errors) {
   if (errors.size() == 1) std::rethrow_exception(errors[0]);
   std::string message = fmt::format("{} inputs cannot be used:", errors.size());
   bool concerns_files = false;
-  for (const std::exception_ptr& pointer : std::span(errors).first(std::min(Size(errors), kMaxListed))) {
+  for (const std::exception_ptr& pointer :
+       std::span(errors).first(std::min(Size(errors), kMaxListed))) {
     try {
       std::rethrow_exception(pointer);
     } catch (const Error& error) {
@@ -24,14 +25,16 @@ void ThrowIfAny(std::vector<std::exception_ptr> errors) {
       concerns_files |= dynamic_cast<const FileError*>(&error) != nullptr;
     }
   }
-  if (Size(errors) > kMaxListed) message += fmt::format("\n  and {} more", Size(errors) - kMaxListed);
+  if (Size(errors) > kMaxListed)
+    message += fmt::format("\n  and {} more", Size(errors) - kMaxListed);
   if (concerns_files) throw FileError(message);
   throw DataError(message);
 }
 
 }  // namespace
 
-Descriptors SampleDescriptors(const Config& config, std::span<const Input> inputs, const Context& context) {
+Descriptors SampleDescriptors(const Config& config, std::span<const Input> inputs,
+                              const Context& context) {
   if (inputs.empty()) Fail<DataError>("there are no inputs to learn from");
   if (config.sample.descriptors < config.codebook.words) {
     Fail<OptionError>("sample.descriptors must be at least codebook.words, {}, got {}",

@@ -7,6 +7,7 @@
 namespace patchlex {
 
 // An equal, random share of each input's descriptors. Throws one error that lists the bad inputs.
-Descriptors SampleDescriptors(const Config& config, std::span<const Input> inputs, const Context& context);
+Descriptors SampleDescriptors(const Config& config, std::span<const Input> inputs,
+                              const Context& context);
 
 }  // namespace patchlex

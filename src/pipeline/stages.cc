@@ -20,7 +20,8 @@ auto WithDescriber(const Input& input, const Options& options, const Stage& stag
 
 void CheckDimension(FloatView descriptors, FloatView words) {
   if (descriptors.cols() != words.cols()) {
-    Fail<DataError>("the descriptors have {} values each, but the words have {}", descriptors.cols(), words.cols());
+    Fail<DataError>("the descriptors have {} values each, but the words have {}",
+                    descriptors.cols(), words.cols());
   }
 }
 
@@ -33,7 +34,8 @@ class GivenCodes final : public Coder {
     for (int i = 0; i < descriptors.values.rows(); ++i) {
       const std::size_t first = codes_.row_starts[i];
       const std::size_t count = codes_.row_starts[i + 1] - first;
-      sink.Add(i, {std::span(codes_.indices).subspan(first, count), std::span(codes_.weights).subspan(first, count)});
+      sink.Add(i, {std::span(codes_.indices).subspan(first, count),
+                   std::span(codes_.weights).subspan(first, count)});
     }
   }
 
@@ -44,8 +46,10 @@ class GivenCodes final : public Coder {
 void CheckCodes(const Codes& codes) {
   const auto is_word = [&](int index) { return index >= 0 && index < codes.words; };
   if (codes.words < 1 || codes.row_starts.empty() || codes.row_starts.front() != 0 ||
-      !std::ranges::is_sorted(codes.row_starts) || codes.row_starts.back() != std::ssize(codes.indices) ||
-      codes.indices.size() != codes.weights.size() || !std::ranges::all_of(codes.indices, is_word)) {
+      !std::ranges::is_sorted(codes.row_starts) ||
+      codes.row_starts.back() != std::ssize(codes.indices) ||
+      codes.indices.size() != codes.weights.size() ||
+      !std::ranges::all_of(codes.indices, is_word)) {
     Fail<DataError>("the codes are not a valid compressed sparse row matrix");
   }
   for (int i = 0; i + 1 < Size(codes.row_starts); ++i) {
@@ -54,7 +58,8 @@ void CheckCodes(const Codes& codes) {
   }
 }
 
-std::vector<float> CodeAndPool(const Coder& coder, const DescriptorView& descriptors, const Options& options) {
+std::vector<float> CodeAndPool(const Coder& coder, const DescriptorView& descriptors,
+                               const Options& options) {
   const Pyramid pyramid(Config(options).pooling, coder.words().rows(), coder.traits());
   std::vector<float> vector(pyramid.size());
   Pooler pooler(pyramid, coder, descriptors, vector);
@@ -91,7 +96,8 @@ std::vector<float> PoolCodes(const Codes& codes, FloatView positions, const Opti
   const Matrix<float> placeholders(Size(codes.row_starts) - 1, 1);
   const DescriptorView descriptors{placeholders, positions};
   CheckDescriptors(descriptors);
-  return CodeAndPool(GivenCodes(codes, {{{"words", Matrix<float>(codes.words, 1)}}}), descriptors, options);
+  return CodeAndPool(GivenCodes(codes, {{{"words", Matrix<float>(codes.words, 1)}}}), descriptors,
+                     options);
 }
 
 struct Vocabulary::Parts : LearntCoder {
@@ -115,7 +121,7 @@ Vocabulary Vocabulary::Learn(FloatView descriptors, const Options& options, cons
 }
 
 Vocabulary::Vocabulary(Tensors tensors, const Options& options) {
-  for (const auto& [name, tensor] : tensors) CheckFinite(tensor, fmt::format("the tensor '{}'", name));
+  CheckFinite(tensors);
   parts_ = std::make_shared<Parts>(Config(options), std::move(tensors));
 }
 
@@ -129,8 +135,10 @@ Codes Vocabulary::Encode(const DescriptorView& descriptors, const Context& conte
   for (const StoredCode& stored : EncodeAll(coder, descriptors, context, summaries)) {
     const Code code = stored.view();
     entries.clear();
-    for (int i = 0; i < Size(code.weights); ++i) entries.emplace_back(code.word(i), code.weights[i]);
-    if (!code.is_dense()) std::ranges::sort(entries);
+    for (int i = 0; i < Size(code.weights); ++i)
+      entries.emplace_back(code.word(i), code.weights[i]);
+    codes.is_dense = code.is_dense();
+    if (!codes.is_dense) std::ranges::sort(entries);
     for (const auto& [word, weight] : entries) {
       if (weight == 0) continue;
       codes.indices.push_back(word);
@@ -141,7 +149,8 @@ Codes Vocabulary::Encode(const DescriptorView& descriptors, const Context& conte
   return codes;
 }
 
-std::vector<float> Vocabulary::Pool(const DescriptorView& descriptors, const Options& options) const {
+std::vector<float> Vocabulary::Pool(const DescriptorView& descriptors,
+                                    const Options& options) const {
   CheckDescriptors(descriptors);
   CheckDimension(descriptors.values, parts_->coder().words());
   return CodeAndPool(parts_->coder(), descriptors, options);

@@ -24,11 +24,13 @@ std::vector<Encoder> LearnEncoders(std::span<const Config> configs, std::span<co
     };
     stage(Stage::kSample, [&] { sample = SampleDescriptors(config, inputs, context); });
     stage(Stage::kDescriptor, [&] {
-      transform = std::make_shared<DescriptorTransform>(config.descriptor, sample.values.cols(),
-                                                        DescriptorTransform::Learn(config.descriptor, sample.values));
+      transform = std::make_shared<DescriptorTransform>(
+          config.descriptor, sample.values.cols(),
+          DescriptorTransform::Learn(config.descriptor, sample.values));
       points = transform->Apply(sample.view(), buffer).values;
     });
-    stage(Stage::kCodebook, [&] { words = KMeans(config.codebook, points, config.sample.seed, context); });
+    stage(Stage::kCodebook,
+          [&] { words = KMeans(config.codebook, points, config.sample.seed, context); });
     stage(Stage::kRefinement, [&] {
       RefineWords(config.refinement, points, config.codebook.search, context, refined = words);
     });
@@ -41,10 +43,11 @@ std::vector<Encoder> LearnEncoders(std::span<const Config> configs, std::span<co
   return encoders;
 }
 
-std::vector<Matrix<float>> EncodeInputs(std::span<const Encoder> encoders, std::span<const Input> inputs,
-                                        const Context& context) {
+std::vector<Matrix<float>> EncodeInputs(std::span<const Encoder> encoders,
+                                        std::span<const Input> inputs, const Context& context) {
   std::vector<Matrix<float>> vectors(encoders.size());
-  for (int e = 0; e < Size(encoders); ++e) vectors[e].Resize(Size(inputs), encoders[e].vector_size());
+  for (int e = 0; e < Size(encoders); ++e)
+    vectors[e].Resize(Size(inputs), encoders[e].vector_size());
   std::vector<EncodingWorker> workers(context.threads());
   context.ForEach("Encoding", Size(inputs), [&](int item, int worker) {
     std::vector<std::span<float>> rows(vectors.size());

@@ -13,7 +13,7 @@ std::vector<Encoder> LearnEncoders(std::span<const Config> configs, std::span<co
                                    const Context& context);
 
 // For each encoder, a row per input.
-std::vector<Matrix<float>> EncodeInputs(std::span<const Encoder> encoders, std::span<const Input> inputs,
-                                        const Context& context);
+std::vector<Matrix<float>> EncodeInputs(std::span<const Encoder> encoders,
+                                        std::span<const Input> inputs, const Context& context);
 
 }  // namespace patchlex

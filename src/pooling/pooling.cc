@@ -44,8 +44,9 @@ std::vector<PyramidLevel> PoolingOptions::Levels() const {
     }
   }
   if (levels.empty()) {
-    Fail<OptionError>("pooling.pyramid must list up to {} grids like 1x1,2x2,3x1, with sides up to {}, got '{}'",
-                      kMaxLevels, kMaxCellsPerSide, pyramid);
+    Fail<OptionError>(
+        "pooling.pyramid must list up to {} grids like 1x1,2x2,3x1, with sides up to {}, got '{}'",
+        kMaxLevels, kMaxCellsPerSide, pyramid);
   }
   if (!level_weights.empty() && level_weights.size() != levels.size()) {
     Fail<OptionError>("pooling.level_weights has {} numbers, but pooling.pyramid has {} grids",
@@ -104,7 +105,8 @@ void Pooler::Add(int descriptor, const Code& signed_code) {
   };
   const std::size_t size = pyramid_.cell_size_;
   for (const PyramidLevel& level : pyramid_.levels_) {
-    const int index = level.first_cell + cell_along(y, level.rows) * level.cols + cell_along(x, level.cols);
+    const int index =
+        level.first_cell + cell_along(y, level.rows) * level.cols + cell_along(x, level.cols);
     const std::span<float> cell = vector_.subspan(index * size, size);
     if (pyramid_.options_.method == PoolingOptions::Method::kSum) {
       coder_.Accumulate(descriptors_.values[descriptor], code, cell);

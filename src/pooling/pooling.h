@@ -31,8 +31,10 @@ struct PoolingOptions {
   Norm norm = Norm::kL2;
 
   void Declare(OptionTable& table) {
-    table.AddChoice("method", method, {"max", "sum"}, "How a cell's codes become one value per word.");
-    table.Add("pyramid", pyramid, "Grids of cells, as rows x columns. 3x1 is three horizontal bands.");
+    table.AddChoice("method", method, {"max", "sum"},
+                    "How a cell's codes become one value per word.");
+    table.Add("pyramid", pyramid,
+              "Grids of cells, as rows x columns. 3x1 is three horizontal bands.");
     table.Add("level_weights", level_weights, {0, 1e6}, "One factor per grid. Empty means equal.");
     table.Add("power", power, {0.01, 1}, "Raise each value's magnitude to this power.");
     table.Add("normalize_words", normalize_words,

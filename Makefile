@@ -1,0 +1,56 @@
+# A thin front to the CMake presets. Each target installs the system packages that it lacks.
+
+BUILD := build/release
+VENV := build/venv
+PYTHON := $(abspath $(VENV))/bin/python
+DATA ?= build/textures
+export PYTHONPATH := $(abspath $(BUILD))/python
+export PATH := $(abspath $(BUILD)):$(PATH)
+
+.PHONY: all demo test sanitize lint format everything
+
+all:
+	@scripts/install-packages
+	cmake --preset release --log-level=WARNING
+	cmake --build $(BUILD) --target patchlex_cli
+
+build/textures: | all
+	cmake --build $(BUILD) --target make_textures
+	rm -rf $@.tmp && $(BUILD)/make_textures $@.tmp && mv $@.tmp $@
+
+demo: all $(filter build/textures,$(DATA))
+	$(BUILD)/patchlex evaluate "$(DATA)" --folds 2
+	$(BUILD)/patchlex train "$(DATA)" -o build/demo.plx
+	@echo "Try: $(BUILD)/patchlex predict build/demo.plx IMAGE..."
+
+$(VENV)/installed: requirements-dev.txt
+	@scripts/install-packages test
+	python3 -m venv $(VENV)
+	$(PYTHON) -m pip install --quiet -r $<
+	touch $@
+
+everything: $(VENV)/installed
+	@scripts/install-packages test
+	cmake --preset release --log-level=WARNING -DPATCHLEX_TESTS=ON -DPATCHLEX_PYTHON=ON \
+	  -DPython_EXECUTABLE=$(PYTHON)
+	cmake --build $(BUILD)
+
+test: everything build/textures
+	ctest --test-dir $(BUILD) --output-on-failure -j 4
+	$(PYTHON) -m pytest -q
+
+sanitize:
+	@scripts/install-packages test
+	cmake --preset sanitize --log-level=WARNING
+	cmake --build build/sanitize --target patchlex_tests
+	ctest --test-dir build/sanitize --output-on-failure -j 4
+
+lint: everything
+	@scripts/install-packages lint
+	scripts/lint
+
+format: $(VENV)/installed
+	@scripts/install-packages lint
+	git ls-files -z '*.cc' '*.h' | xargs -0 clang-format -i
+	$(VENV)/bin/ruff check --quiet --fix --select I
+	$(VENV)/bin/ruff format --quiet

@@ -1,0 +1,6 @@
+add_library(patchlex_textures STATIC EXCLUDE_FROM_ALL textures.cc)
+target_include_directories(patchlex_textures PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(patchlex_textures PUBLIC patchlex_internals)
+
+add_executable(make_textures EXCLUDE_FROM_ALL make_textures.cc)
+target_link_libraries(make_textures PRIVATE patchlex_textures)
