@@ -55,7 +55,7 @@ std::vector<std::string> TextureClasses() {
   return names;
 }
 
-Matrix<std::uint8_t> MakeTexture(int label, int index, int side) {
+Matrix<std::uint8_t> MakeTexture(int label, int index, int side, double decoys) {
   Random random(label, Stream::kSampling, index);
   const auto between = [&](double low, double high) {
     return std::lerp(low, high, random.Uniform());
@@ -66,7 +66,8 @@ Matrix<std::uint8_t> MakeTexture(int label, int index, int side) {
     const Point centre{between(0, side), between(0, side)};
     const double size = between(10, 13);
     const Point pose = std::polar(size, between(0, 2 * std::numbers::pi));
-    for (const auto& [from, to] : i % 4 == 0 ? stray : Figures()[label].strokes) {
+    const int figure = decoys > 0 && random.Uniform() < decoys ? random.Below(Size(Figures())) : label;
+    for (const auto& [from, to] : i % 4 == 0 ? stray : Figures()[figure].strokes) {
       Draw(centre + pose * from, centre + pose * to, canvas);
     }
   }

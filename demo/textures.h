@@ -14,6 +14,7 @@ namespace patchlex::demo {
 
 std::vector<std::string> TextureClasses();
 
-Matrix<std::uint8_t> MakeTexture(int label, int index, int side);
+// `decoys` is the share of figures that are drawn from any class.
+Matrix<std::uint8_t> MakeTexture(int label, int index, int side, double decoys = 0);
 
 }  // namespace patchlex::demo

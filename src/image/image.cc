@@ -42,13 +42,21 @@ Extent ShrunkExtent(const VipsImage& image, int max_side) {
   return {shrink(image.Xsize), shrink(image.Ysize)};
 }
 
-template <typename Source, typename... Options>
-Owned<VipsImage> Load(std::string_view loader, Source* source, Options... options) {
+// Opens an image to be pulled from top to bottom. `arguments` are name-value pairs.
+template <typename... Arguments>
+Owned<VipsImage> Load(std::string_view loader, Arguments... arguments) {
+  const Owned<VipsOperation> operation(vips_operation_new(loader.data()));
+  if (!operation) FailWithVipsError();
+  g_object_set(operation.get(), "access", VIPS_ACCESS_SEQUENTIAL, "fail_on", VIPS_FAIL_ON_ERROR,
+               arguments..., nullptr);
+  const bool is_open = vips_object_build(VIPS_OBJECT(operation.get())) == 0;
   VipsImage* image = nullptr;
-  if (vips_call(loader.data(), source, &image, "access", VIPS_ACCESS_SEQUENTIAL, "fail_on",
-                VIPS_FAIL_ON_ERROR, options..., nullptr) != 0) {
-    FailWithVipsError();
-  }
+  if (is_open) g_object_get(operation.get(), "out", &image, nullptr);
+  vips_object_unref_outputs(VIPS_OBJECT(operation.get()));
+  if (!is_open) FailWithVipsError();
+  // A loader without this flag, such as WebP's, would be drained into memory by the thread pool.
+  VipsForeignFlags& flags = VIPS_FOREIGN_LOAD(operation.get())->flags;
+  flags = static_cast<VipsForeignFlags>(flags | VIPS_FOREIGN_SEQUENTIAL);
   return Owned<VipsImage>(image);
 }
 
@@ -60,7 +68,7 @@ Owned<VipsImage> LoadBmp(VipsSource* source) {
   const std::unique_ptr<VipsBlob, void (*)(VipsBlob*)> blob(
       vips_source_map_blob(source), [](VipsBlob* owned) { vips_area_unref(VIPS_AREA(owned)); });
   if (!blob) FailWithVipsError();
-  return Load("magickload_buffer", blob.get());
+  return Load("magickload_buffer", "buffer", blob.get());
 }
 
 // Pulls pixels on this thread: libvips' own thread pool would hang a forked child.
@@ -102,7 +110,7 @@ void Decode(const std::filesystem::path& path, const ImageOptions& options, Imag
     return vips_foreign_is_a_source(name.data(), source.get()) == TRUE;
   });
   Owned<VipsImage> loaded =
-      loader == kLoaders.end() ? LoadBmp(source.get()) : Load(*loader, source.get());
+      loader == kLoaders.end() ? LoadBmp(source.get()) : Load(*loader, "source", source.get());
   const std::string_view format = loader == kLoaders.end() ? "bmp" : *loader;
   if (const int pages = vips_image_get_n_pages(loaded.get());
       pages > 1 && format.starts_with("tiff")) {
@@ -114,7 +122,7 @@ void Decode(const std::filesystem::path& path, const ImageOptions& options, Imag
   // resampler, which aliases less.
   const unsigned spare = std::min(loaded->Xsize / extent.width, loaded->Ysize / extent.height) / 2;
   if (spare >= 2 && format.starts_with("jpeg")) {
-    loaded = Load(format, source.get(), "shrink", std::min(std::bit_floor(spare), 8U));
+    loaded = Load(format, "source", source.get(), "shrink", std::min(std::bit_floor(spare), 8U));
   }
   const int orientation = vips_image_get_orientation(loaded.get());
   Pull(std::move(loaded), extent, options, image);

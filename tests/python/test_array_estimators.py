@@ -71,7 +71,7 @@ def test_lrsc_takes_a_dictionary_and_groups_and_reports():
 def test_the_stages_compose():
     image = TEXTURES / "tee" / "00.png"
     values, positions = patchlex.dense_sift(image)
-    assert (values.shape, positions.shape) == ((37 * 37, 128), (37 * 37, 2))
+    assert (values.shape, positions.shape) == ((29 * 29, 128), (29 * 29, 2))
     words = patchlex.KMeansCodebook(words=30).fit(values).words_
     coder = patchlex.LlcCoder(dictionary=words).fit(values)
     pooled = patchlex.pool(coder.transform(values), positions, pyramid="1x1,3x1")

@@ -24,12 +24,12 @@ def test_forked_children_work_after_the_parent_has(data, tmp_path):
     images, labels = patchlex.load_dataset(data)
     exif = Image.Exif()
     exif[0x0112] = 6
-    for i, name in enumerate(["a.jpg", "a.bmp", "a.tif", "a.webp", "a.png"]):
-        Image.open(images[i]).resize((1300, 900)).save(tmp_path / name, exif=exif)
+    for i, name in enumerate(["a.jpg", "a.bmp", "a.tif", "a.webp", "a.png", "a.gif", "a.pgm", "b.jpeg"]):
+        Image.open(images[i]).resize((1300, 900)).convert("CMYK" if name == "b.jpeg" else "L").save(tmp_path / name, exif=exif)
         images[i] = tmp_path / name
     expected = train_and_score(images, labels)
     with multiprocessing.get_context("fork").Pool(2) as pool:
-        results = pool.starmap_async(train_and_score, [(images, labels)] * 2).get(timeout=120)
+        results = pool.starmap_async(train_and_score, [(images, labels)] * 2).get(timeout=60)
     for result in [*results, train_and_score(images, labels)]:
         np.testing.assert_array_equal(result, expected)
 
