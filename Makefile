@@ -7,7 +7,7 @@ DATA ?= build/textures
 export PYTHONPATH := $(abspath $(BUILD))/python
 export PATH := $(abspath $(BUILD)):$(PATH)
 
-.PHONY: all demo test sanitize lint format everything
+.PHONY: all demo test sanitize lint format everything benchmarks bench
 
 all:
 	@scripts/install-packages
@@ -45,7 +45,24 @@ sanitize:
 	cmake --build build/sanitize --target patchlex_tests
 	ctest --test-dir build/sanitize --output-on-failure -j 4
 
-lint: everything
+$(VENV)/peers-installed: bench/requirements.txt $(VENV)/installed
+	$(PYTHON) -m pip install --quiet -r $<
+	$(PYTHON) -m pip install --quiet --no-build-isolation fast-slic
+	touch $@
+
+benchmarks: everything
+	@scripts/install-packages bench
+	cmake --preset release --log-level=WARNING -DPATCHLEX_BENCHMARKS=ON
+	cmake --build $(BUILD)
+
+# faiss ships an old OpenBLAS that falls back to a slow kernel on new CPUs: give it NumPy's choice.
+bench: benchmarks $(VENV)/peers-installed $(filter build/textures,$(DATA))
+	unset OPENBLAS_CORETYPE OPENBLAS_L2_SIZE; \
+	OPENBLAS_CORETYPE=$$($(PYTHON) -c "import numpy, threadpoolctl as t; print(t.threadpool_info()[0]['architecture'])") \
+	  $(PYTHON) bench/against_peers.py "$(DATA)" build/speed.svg
+	$(BUILD)/kernel_benchmarks
+
+lint: benchmarks
 	@scripts/install-packages lint
 	scripts/lint
 

@@ -15,3 +15,14 @@ if(PATCHLEX_MISSING)
   message(FATAL_ERROR "patchlex needs system libraries that are missing. On Debian or Ubuntu:\n"
                       "  sudo apt-get install ${packages}\n")
 endif()
+
+if(PATCHLEX_PYTHON)
+  find_package(Python 3.10 COMPONENTS Interpreter Development.Module)
+  if(NOT Python_FOUND)
+    message(FATAL_ERROR "patchlex needs the headers of Python 3.10 or later. On Debian or Ubuntu:\n"
+                        "  sudo apt-get install python3-dev\n")
+  endif()
+  execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
+                  OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
+  find_package(nanobind CONFIG REQUIRED)
+endif()

@@ -66,7 +66,8 @@ Matrix<std::uint8_t> MakeTexture(int label, int index, int side, double decoys) 
     const Point centre{between(0, side), between(0, side)};
     const double size = between(10, 13);
     const Point pose = std::polar(size, between(0, 2 * std::numbers::pi));
-    const int figure = decoys > 0 && random.Uniform() < decoys ? random.Below(Size(Figures())) : label;
+    const int figure =
+        decoys > 0 && random.Uniform() < decoys ? random.Below(Size(Figures())) : label;
     for (const auto& [from, to] : i % 4 == 0 ? stray : Figures()[figure].strokes) {
       Draw(centre + pose * from, centre + pose * to, canvas);
     }

@@ -1,9 +1,4 @@
-find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
-execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
-                OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
-find_package(nanobind CONFIG REQUIRED)
-
-nanobind_add_module(_core NB_SUPPRESS_WARNINGS src/module.cc)
+nanobind_add_module(_core NB_SUPPRESS_WARNINGS NOSTRIP src/module.cc)
 target_link_libraries(_core PRIVATE patchlex)
 
 # The package is assembled in the build folder, where the tests import it.

@@ -56,7 +56,7 @@ void BindOptions(nb::module_& module) {
   nb::class_<Job>(module, "Job")
       .def(nb::init<int, decltype(Job::write), bool>(), nb::arg("threads"), nb::arg("write").none(),
            nb::arg("in_place"))
-.def_prop_ro("threads", [](const Job& self) { return Context(self.threads).threads(); });
+      .def_prop_ro("threads", [](const Job& self) { return Context(self.threads).threads(); });
 }
 
 void BindModel(nb::module_& module) {

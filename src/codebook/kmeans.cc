@@ -11,6 +11,8 @@ namespace {
 
 constexpr std::string_view kSeedingStage = "Seeding the codebook";
 constexpr std::string_view kStage = "Learning the codebook";
+constexpr int kRoughParts = 4;
+constexpr int kRoughPointsPerWord = 20;
 
 // Draws words as k-means++ does: each is a point, picked in proportion to its squared distance
 // from the words so far.
@@ -111,7 +113,8 @@ void MoveToMeans(const Neighbors& near, FloatView points, const Context& context
       kernels::AddScaled(1, offset, sums[word - first]);
       ++counts[word - first];
     }
-    for (int j = 0; j < size; ++j) kernels::AddScaled(1 / counts[j], sums[j], words[first + j]);
+    for (int j = 0; j < size; ++j)
+      kernels::AddScaled(1 / std::max(counts[j], 1.0F), sums[j], words[first + j]);
   });
 }
 
@@ -141,10 +144,21 @@ Matrix<float> KMeans(const KMeansOptions& options, FloatView points, std::uint64
   Matrix<float> words = SeedWords(options.words, points, random, context);
   context.Report({kSeedingStage, options.words, options.words});
 
+  // The first rounds move the words far, so a part of the points steers them as well as all do.
+  const bool has_plenty = points.rows() / kRoughParts >= kRoughPointsPerWord * options.words;
+  const int rough_iterations = has_plenty ? options.iterations / 2 : 0;
+
   Matrix<int> previous;
   for (int iteration = 0;; ++iteration) {
     const Context round = context.Within({kStage, iteration, options.iterations + 1});
-    Neighbors near = FindNeighbors(WordSearch(words, options.search), points, 1, round);
+    const WordSearch search(words, options.search);
+    if (iteration < rough_iterations) {
+      const FloatView part = SpreadRows(points.Rows(iteration % kRoughParts, points.rows()),
+                                        points.rows() / kRoughParts + 1);
+      MoveToMeans(FindNeighbors(search, part, 1, round), part, round, words);
+      continue;
+    }
+    Neighbors near = FindNeighbors(search, points, 1, round);
     while (ReplaceEmptyWords(near, points, random, round, words)) {
       near = FindNeighbors(WordSearch(words, SearchMode::kExact), points, 1, round);
     }

@@ -17,7 +17,9 @@ struct KMeansOptions {
 
   void Declare(OptionTable& table) {
     table.Add("words", words, {1, 65536}, "The size of the codebook.");
-    table.Add("iterations", iterations, {0, 10000}, "Rounds of k-means, at most.");
+    table.Add("iterations", iterations, {0, 10000},
+              "Rounds of k-means, at most. With 80 or more descriptors per word, each round of the "
+              "first half takes a quarter of them.");
     table.AddChoice("search", search, {"pruned", "exact"},
                     "How nearest words are found, in learning and in coding. pruned finds over "
                     "99.5% of them, and is exact on data that it cannot prune.");

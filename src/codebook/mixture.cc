@@ -38,7 +38,8 @@ class Statistics final : public CodeSink {
       constexpr float kLeastMass = 1e-3F;
       priors(0, j) = std::max(masses_[j], kLeastMass);
       if (masses_[j] < kLeastMass) continue;
-      const auto [first_scale, second_scale] = coder_.BlockScales(j);
+      const float first_scale = coder_.scales()(j, 0);
+      const float second_scale = coder_.scales()(j, 1);
       for (int i = 0; i < means.cols(); ++i) {
         const float shift = keeps_means ? 0 : sums_(j, i) / (first_scale * masses_[j]);
         const float spread = sums_(j, means.cols() + i) / (second_scale * masses_[j]) + 1;

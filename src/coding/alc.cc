@@ -14,17 +14,20 @@ int DensityNeighbors(int words) {
   return std::clamp(static_cast<int>(std::lround(5 * std::log(words))), 1, words);
 }
 
-// 0 if h is 0. `scratch` is at least as long as the distances.
-float Density(std::span<const float> squared_distances, std::span<float> scratch) {
+// 0 if h is 0.
+float Density(std::span<const float> squared_distances) {
+  // Padded to whole vectors, as single lanes would cost more. M is at most 5·ln 2³¹.
+  alignas(64) std::array<float, 112> buffer = {};
+  const auto values = std::span(buffer).first(kernels::Padded(Size(squared_distances)));
   const auto count = static_cast<float>(squared_distances.size());
-  scratch = scratch.first(squared_distances.size());
-  std::ranges::copy(squared_distances, scratch.begin());
-  kernels::SignedPower(0.5F, scratch);
-  const float h = kernels::Sum(scratch) / count;
+  std::ranges::copy(squared_distances, values.begin());
+  kernels::SignedPower(0.5F, values);
+  const float h = kernels::Sum(values) / count;
   if (!std::isnormal(h * h)) return 0;
-  std::ranges::copy(squared_distances, scratch.begin());
-  kernels::Exp(-0.5F / (h * h), scratch);
-  return kernels::Sum(scratch) / (count * h * std::sqrt(2 * std::numbers::pi_v<float>));
+  kernels::MultiplyEntries(values, values, values);
+  kernels::Exp(-0.5F / (h * h), values);
+  const float padding = static_cast<float>(values.size()) - count;  // Each zero has become a 1.
+  return (kernels::Sum(values) - padding) / (count * h * std::sqrt(2 * std::numbers::pi_v<float>));
 }
 
 int WordsToSearch(const AlcCoder::Options& options, int words) {
@@ -36,12 +39,12 @@ int WordsToSearch(const AlcCoder::Options& options, int words) {
 
 void AlcCoder::Calibrate(FloatView sample, Codebook& codebook) {
   sample = SpreadRows(sample, kCalibrationSample);
-  std::vector<float> scratch(DensityNeighbors(codebook.words().rows()));
   double sum = 0;
   double squares = 0;
-  ForEachNeighborhood(WordSearch(codebook.words(), codebook.search), sample, Size(scratch),
+  ForEachNeighborhood(WordSearch(codebook.words(), codebook.search), sample,
+                      DensityNeighbors(codebook.words().rows()),
                       [&](int /*i*/, const Neighborhood& near) {
-                        const double density = Density(near.squared_distances, scratch);
+                        const double density = Density(near.squared_distances);
                         sum += density;
                         squares += Square(density);
                       });
@@ -67,7 +70,7 @@ AlcCoder::AlcCoder(const Options& options, const Codebook& codebook)
 int AlcCoder::Weigh(const Neighborhood& near, std::span<float> weights) const {
   int k = options_.min_neighbors;
   if (const int range = options_.max_neighbors - k; range > 0) {
-    float p = Density(near.squared_distances.first(density_neighbors_), weights);
+    float p = Density(near.squared_distances.first(density_neighbors_));
     if (options_.standardize)
       p = density_deviation_ > 0 ? (p - density_mean_) / density_deviation_ : 0;
     const float logistic = 1 / (1 + std::exp(-options_.beta * p));

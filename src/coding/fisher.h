@@ -7,13 +7,14 @@
 #pragma once
 
 #include "coding/coder.h"
+#include "kernels/mixture.h"
 
 namespace patchlex {
 
 class FisherCoder final : public Coder {
  public:
   struct Options {
-    float min_posterior = 1e-4F;
+    float min_posterior = 1e-3F;
     int em_iterations = 20;
     float variance_floor = 1e-4F;
 
@@ -31,14 +32,13 @@ class FisherCoder final : public Coder {
   void Encode(const DescriptorView& descriptors, CodeSink& sink) const override;
   void Accumulate(std::span<const float> x, const Code& code, std::span<float> sums) const override;
 
-  // A Gaussian's factors on its sums of γ·u and of γ·(u² − 1).
-  std::array<float, 2> BlockScales(int word) const;
+  // Each Gaussian's factors on its sums of γ·u and of γ·(u² − 1).
+  FloatView scales() const { return gaussians_.scales; }
 
  private:
   float margin_;
   Matrix<float> centre_;
-  Matrix<float> inverse_deviations_;
-  std::vector<float> inverse_root_priors_;
+  kernels::Gaussians gaussians_;
   // −log(π·N(x)) is linear in (x, x²), for x measured from the centre.
   kernels::PackedVectors slopes_;
   kernels::PaddedMatrix offsets_;

@@ -10,7 +10,7 @@ namespace patchlex {
 class SoftCoder final : public Coder {
  public:
   struct Options {
-    float beta = 10;
+    float beta = 60;
 
     void Declare(OptionTable& table) { table.Add("beta", beta, {0, 1e9}, "β in exp(−β·d²)."); }
   };

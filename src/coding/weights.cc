@@ -10,9 +10,7 @@ namespace patchlex {
 
 void GaussianWeights(std::span<const float> squared_distances, float beta,
                      std::span<float> weights) {
-  kernels::Affine(1, squared_distances, -kernels::Min(squared_distances), weights);
-  kernels::Exp(-beta, weights);
-  kernels::NormalizeL1(weights);
+  kernels::Softmin(beta, squared_distances, weights);
 }
 
 void EpanechnikovWeights(std::span<const float> squared_distances, std::span<float> weights) {

@@ -82,7 +82,11 @@ HWY_INLINE IntVector AddPairProducts(IntVector pair, IntVector pairs, IntVector 
   auto spill = hn::Zero(kInts);
   const auto products = hn::ReorderWidenMulAccumulate(
       kInts, hn::BitCast(shorts, pair), hn::BitCast(shorts, pairs), hn::Zero(kInts), spill);
-  return sum + hn::RearrangeToOddPlusEven(products, spill);
+  sum += hn::RearrangeToOddPlusEven(products, spill);
+#if HWY_ARCH_X86 && HWY_TARGET != HWY_EMU128
+  asm("" : "+v"(sum.raw));  // Otherwise GCC does all the products first, and spills the sums.
+#endif
+  return sum;
 #endif
 }
 

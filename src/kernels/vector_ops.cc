@@ -78,13 +78,26 @@ void SignedPower(float power, Out x) {
   });
 }
 
+template <typename Tag>
+HWY_INLINE auto ExpOrZero(Tag d, hn::Vec<Tag> exponent) {
+  const auto floor = hn::Set(d, -60);
+  return hn::IfThenZeroElse(exponent < floor, hn::Exp(d, hn::Max(exponent, floor)));
+}
+
 void Exp(float a, Out x) {
   ForLanes(Size(x), [=](auto d, int i) HWY_ATTR {
-    const auto floor = hn::Set(d, -60);
-    const auto exponent = hn::Set(d, a) * hn::LoadU(d, &x[i]);
-    hn::StoreU(hn::IfThenZeroElse(exponent < floor, hn::Exp(d, hn::Max(exponent, floor))), d,
-               &x[i]);
+    hn::StoreU(ExpOrZero(d, hn::Set(d, a) * hn::LoadU(d, &x[i])), d, &x[i]);
   });
+}
+
+void Softmin(float a, In x, Out out) {
+  const float least = Min(x);
+  const float total = SumOver(Size(x), [=](auto d, int i, auto sum) HWY_ATTR {
+    const auto value = ExpOrZero(d, hn::Set(d, a) * (hn::Set(d, least) - hn::LoadU(d, &x[i])));
+    hn::StoreU(value, d, &out[i]);
+    return sum + value;
+  });
+  Affine(1 / total, out, 0, out);
 }
 
 void WeightedSum(std::span<const float* const> rows, In weights, Out out) {
@@ -94,18 +107,6 @@ void WeightedSum(std::span<const float* const> rows, In weights, Out out) {
       sum = hn::MulAdd(hn::Set(d, weights[row]), hn::LoadU(d, rows[row] + i), sum);
     }
     hn::StoreU(sum, d, &out[i]);
-  });
-}
-
-void AddMoments(In x, In mean, In inverse_deviation, float a, float b, Out sums) {
-  ForLanes(Size(x), [=](auto d, int i) HWY_ATTR {
-    float* first = &sums[i];
-    float* second = first + x.size();
-    const auto u =
-        (hn::LoadU(d, &x[i]) - hn::LoadU(d, &mean[i])) * hn::LoadU(d, &inverse_deviation[i]);
-    hn::StoreU(hn::MulAdd(hn::Set(d, a), u, hn::LoadU(d, first)), d, first);
-    hn::StoreU(hn::MulAdd(hn::Set(d, b), hn::MulSub(u, u, hn::Set(d, 1)), hn::LoadU(d, second)), d,
-               second);
   });
 }
 
@@ -127,11 +128,9 @@ void MultiplyEntries(In x, In y, Out out) { PATCHLEX_DISPATCH(MultiplyEntries, x
 void KeepMax(In x, Out y) { PATCHLEX_DISPATCH(KeepMax, x, y); }
 void SignedPower(float power, Out x) { PATCHLEX_DISPATCH(SignedPower, power, x); }
 void Exp(float a, Out x) { PATCHLEX_DISPATCH(Exp, a, x); }
+void Softmin(float a, In x, Out out) { PATCHLEX_DISPATCH(Softmin, a, x, out); }
 void WeightedSum(std::span<const float* const> rows, In weights, Out out) {
   PATCHLEX_DISPATCH(WeightedSum, rows, weights, out);
-}
-void AddMoments(In x, In mean, In inverse_deviation, float a, float b, Out sums) {
-  PATCHLEX_DISPATCH(AddMoments, x, mean, inverse_deviation, a, b, sums);
 }
 
 void NormalizeL2(Out x) {

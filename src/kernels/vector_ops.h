@@ -40,12 +40,11 @@ void SignedPower(float power, Out x);
 // x = exp(a·x); 0 where that is under e⁻⁶⁰, as denormal numbers are slow.
 void Exp(float a, Out x);
 
+// out = exp(−a·x), scaled to sum to 1, for a ≥ 0. May be in place.
+void Softmin(float a, In x, Out out);
+
 // out = Σ weights[i]·rows[i].
 void WeightedSum(std::span<const float* const> rows, In weights, Out out);
-
-// With u = (x − mean) ⊙ inverse_deviation, adds (a·u, b·(u² − 1)) to `sums`, which is twice as
-// long.
-void AddMoments(In x, In mean, In inverse_deviation, float a, float b, Out sums);
 
 // Scale to a Euclidean length, or an absolute sum, of 1. Zero stays zero.
 void NormalizeL2(Out x);

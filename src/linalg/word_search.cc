@@ -140,6 +140,9 @@ void WordSearch::Find(FloatView queries, int k, Neighbors& neighbors) const {
   neighbors.words.Resize(queries.rows(), k);
   neighbors.squared_distances.Resize(queries.rows(), k);
 
+  // Only words near the k-th can be lost, and the larger k is, the smaller their share.
+  const float share = pruned_ && k > 5 ? std::sqrt(5 / static_cast<float>(k)) : 1;
+
   for (int first = 0; first < queries.rows(); first += kQueryBlock) {
     const FloatView block = queries.Rows(first, kQueryBlock);
     std::array<float, kQueryBlock> margins;
@@ -154,7 +157,7 @@ void WordSearch::Find(FloatView queries, int k, Neighbors& neighbors) const {
       }
     }
     for (int i = 0; i < block.rows(); ++i) {
-      int count = kernels::Shortlist(scores[i], k, margins[i], shortlist.data());
+      int count = kernels::Shortlist(scores[i], k, share * margins[i], shortlist.data());
       if (count < k) {  // Only if scores overflowed.
         count = words_.rows();
         std::iota(shortlist.begin(), shortlist.end(), 0);

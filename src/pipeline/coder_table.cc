@@ -60,7 +60,7 @@ const std::vector<CoderEntry>& CoderTable() {
           {"descriptor.pca=80", "codebook.words=256", "pooling.method=sum", "pooling.pyramid=1x1",
            "pooling.level_weights=", "pooling.power=0.5", "pooling.norm=l2", "svm.kernel=linear"}),
       Entry<VladCoder>("vlad", "Residuals summed per nearest word.", nullptr,
-                       {"codebook.words=256", "pooling.method=sum", "pooling.pyramid=1x1",
+                       {"codebook.words=64", "pooling.method=sum", "pooling.pyramid=1x1,2x2",
                         "pooling.level_weights=", "pooling.normalize_words=true", "pooling.norm=l2",
                         "svm.kernel=linear"}),
   };

@@ -87,7 +87,8 @@ Descriptors ComputeDenseSift(const Input& image, const Options& options) {
 
 Matrix<int> ComputeSuperpixels(const Input& image, const Options& options) {
   return WithDescriber(image, options, [](Describer& describer, const Config& config) {
-    return Matrix<int>(Superpixels().Segment(describer.Pixels(config), config.regions));
+    thread_local Superpixels superpixels;
+    return Matrix<int>(superpixels.Segment(describer.Pixels(config), config.regions));
   });
 }
 

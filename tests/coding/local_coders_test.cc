@@ -77,7 +77,7 @@ TEST(Hard, MatchesItsDefinition) {
 
 TEST(Gaussian, SoftAndLscMatchTheirDefinitions) {
   const auto weight = [](double d) { return std::exp(-10 * d * d); };
-  ExpectDefinition(SmallOptions("soft"),
+  ExpectDefinition(SmallOptions("soft").Set("coder.beta=10"),
                    [&](const Order& order, auto) { return SumToOne(order, 64, weight); });
   ExpectDefinition(SmallOptions("lsc"),
                    [&](const Order& order, auto) { return SumToOne(order, 5, weight); });

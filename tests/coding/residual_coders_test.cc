@@ -41,7 +41,7 @@ TEST(Fisher, MatchesVlFeat) {
 
 TEST(Vlad, MatchesVlFeat) {
   const Matrix<float> x = Uniform(200, kDimension, 2);
-  const Options options = SmallOptions("vlad");
+  const Options options = SmallOptions("vlad").Set("pooling.pyramid=1x1");
   const Vocabulary vocabulary = Vocabulary::Learn(Uniform(500, kDimension, 1), options);
   const Matrix<float>& words = vocabulary.tensors().at("words");
   Matrix<float> assignments(x.rows(), kWords);

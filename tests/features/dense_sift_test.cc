@@ -6,11 +6,7 @@
 #include "features/descriptor_transform.h"
 #include "features/smoothing.h"
 #include "support/support.h"
-
-extern "C" {
-#include <vl/dsift.h>
-#include <vl/imopv.h>
-}
+#include "support/vlfeat_sift.h"
 
 namespace patchlex::test {
 namespace {
@@ -18,31 +14,6 @@ namespace {
 Descriptors Describe(FloatView image, const SiftOptions& options) {
   Descriptors descriptors;
   DenseSift().Describe(image, options, descriptors);
-  return descriptors;
-}
-
-Descriptors VlFeatSift(const Matrix<float>& image, int bin, int step, float contrast) {
-  const int width = image.cols();
-  const int height = image.rows();
-  Matrix<float> smooth(height, width);
-  vl_imsmooth_f(smooth.data(), width, image.data(), width, height, width, bin / 6.0, bin / 6.0);
-  const std::unique_ptr<VlDsiftFilter, decltype(&vl_dsift_delete)> filter(
-      vl_dsift_new_basic(width, height, step, bin), vl_dsift_delete);
-  vl_dsift_set_flat_window(filter.get(), 1);
-  vl_dsift_set_window_size(filter.get(), 1.5);
-  vl_dsift_process(filter.get(), smooth.data());
-
-  const int count = vl_dsift_get_keypoint_num(filter.get());
-  Descriptors descriptors{
-      Matrix<float>(FloatView(vl_dsift_get_descriptors(filter.get()), count, 128)),
-      Matrix<float>(count, 2)};
-  for (int i = 0; i < count; ++i) {
-    const VlDsiftKeypoint& point = vl_dsift_get_keypoints(filter.get())[i];
-    descriptors.positions(i, 0) = static_cast<float>(point.x / width);
-    descriptors.positions(i, 1) = static_cast<float>(point.y / height);
-    for (float& value : descriptors.values[i])
-      value *= std::min(1.0F, static_cast<float>(point.norm) / contrast);
-  }
   return descriptors;
 }
 

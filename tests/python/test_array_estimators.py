@@ -1,12 +1,11 @@
 import numpy as np
+import patchlex
 import pytest
 from conftest import TEXTURES
+from patchlex import _inputs
 from scipy.sparse import issparse
 from sklearn.utils.estimator_checks import parametrize_with_checks
 from test_image_estimators import layouts
-
-import patchlex
-from patchlex import _inputs
 
 CODERS = [getattr(patchlex, name) for name in dir(patchlex) if name.endswith("Coder")]
 CODEBOOKS = [getattr(patchlex, name) for name in dir(patchlex) if name.endswith("Codebook")]
@@ -21,11 +20,16 @@ def small(estimator):
 
 def checks_that_cannot_apply(estimator):
     if isinstance(estimator, patchlex.LrscCoder | patchlex.LcsrcCoder):
-        return {"check_methods_subset_invariance": JOINT, "check_methods_sample_order_invariance": JOINT}
+        return {
+            "check_methods_subset_invariance": JOINT,
+            "check_methods_sample_order_invariance": JOINT,
+        }
     return {}
 
 
-@parametrize_with_checks([small(kind()) for kind in CODERS + CODEBOOKS], expected_failed_checks=checks_that_cannot_apply)
+@parametrize_with_checks(
+    [small(kind()) for kind in CODERS + CODEBOOKS], expected_failed_checks=checks_that_cannot_apply
+)
 def test_scikit_learns_checks(estimator, check):
     check(estimator)
 
@@ -62,7 +66,11 @@ def test_lrsc_takes_a_dictionary_and_groups_and_reports():
     assert (coder.transform(x, groups=groups) != codes).sum() == 0
     for name, summary in zip("abc", summaries, strict=True):
         z = codes[groups == name].toarray()
-        objective = np.sum((x[groups == name] - z @ words) ** 2) / 2 + 0.5 * np.linalg.norm(z, "nuc") + 0.2 * z.sum()
+        objective = (
+            np.sum((x[groups == name] - z @ words) ** 2) / 2
+            + 0.5 * np.linalg.norm(z, "nuc")
+            + 0.2 * z.sum()
+        )
         assert summary.objective == pytest.approx(objective, rel=1e-4)
         assert summary.converged
     assert not coder.set_params(max_iterations=1).fit(x).solve(x, groups=groups)[1][0].converged

@@ -8,16 +8,17 @@ import signal
 import subprocess
 
 import numpy as np
+import patchlex
 import pytest
 import safetensors
 from conftest import ROOT, SMALL, TEXTURES, run
 from PIL import Image, ImageOps
 
-import patchlex
-
 
 def test_train_test_and_inspect_agree(data, model, tmp_path):
-    trained = json.loads(run("train", data, "-o", tmp_path / "m", "--json", "--threads=1", *SMALL).stdout)
+    trained = json.loads(
+        run("train", data, "-o", tmp_path / "m", "--json", "--threads=1", *SMALL).stdout
+    )
     assert (tmp_path / "m").read_bytes() == model.read_bytes()
     assert trained["classes"] == ["cross", "rails", "square"]
     inspected = json.loads(run("inspect", model, "--json").stdout)
@@ -38,8 +39,13 @@ def tensor(path, name):
 
 def test_the_model_file_is_as_documented(data, model, tmp_path):
     listing = run("encode", model, data, "-o", tmp_path / "x.npy").stdout.splitlines()
-    scores = np.load(tmp_path / "x.npy") @ tensor(model, "svm.weights").T + tensor(model, "svm.biases")
-    lines = [json.loads(line) for line in run("predict", model, data, "--format=jsonl").stdout.splitlines()]
+    scores = np.load(tmp_path / "x.npy") @ tensor(model, "svm.weights").T + tensor(
+        model, "svm.biases"
+    )
+    lines = [
+        json.loads(line)
+        for line in run("predict", model, data, "--format=jsonl").stdout.splitlines()
+    ]
     assert [line["path"] for line in lines] == listing
     np.testing.assert_allclose([line["score"] for line in lines], scores.max(axis=1), atol=1e-5)
 
@@ -47,8 +53,20 @@ def test_the_model_file_is_as_documented(data, model, tmp_path):
 def test_options_apply_in_the_documented_order(data, tmp_path):
     config = tmp_path / "config.json"
     config.write_text('{"sift": {"step": 9}, "codebook": {"words": 7}, "pooling.power": 0.9}')
-    run("train", data, "-o", tmp_path / "m", "--set", "codebook.words=4", "--coder", "fisher",
-        "--config", config, "--preset", "saliency-paper")
+    run(
+        "train",
+        data,
+        "-o",
+        tmp_path / "m",
+        "--set",
+        "codebook.words=4",
+        "--coder",
+        "fisher",
+        "--config",
+        config,
+        "--preset",
+        "saliency-paper",
+    )
     options = json.loads(run("inspect", tmp_path / "m", "--json").stdout)["options"]
     assert (options["svm"]["c"], options["sift"]["step"]) == (10, 9)
     assert (options["pooling"]["power"], options["codebook"]["words"]) == (0.5, 4)
@@ -85,18 +103,34 @@ def test_names_stay_text(data, model, tmp_path, monkeypatch):
 def test_evaluate_and_compare_use_the_same_splits(data):
     splits = ["--train-per-class=3", "--splits=3", *SMALL[2:]]
     alone = json.loads(run("evaluate", data, "--coder=hard", "--json", *splits).stdout)
-    both = json.loads(run("compare", data, "--coder=llc,hard", "--json", *splits).stdout)["candidates"]
+    both = json.loads(run("compare", data, "--coder=llc,hard", "--json", *splits).stdout)[
+        "candidates"
+    ]
     assert both[1]["splits"] == alone["splits"]
     assert set(alone["recall"]) == {"cross", "rails", "square"}
-    assert both[1]["difference"] == pytest.approx(alone["balanced_accuracy"] - both[0]["balanced_accuracy"])
-    text = run("compare", data, "--coder=lsc", "--sweep=coder.beta=1,10", "--format=csv", *splits).stdout
-    assert [row["name"] for row in csv.DictReader(io.StringIO(text))] == ["lsc coder.beta=1", "lsc coder.beta=10"]
+    assert both[1]["difference"] == pytest.approx(
+        alone["balanced_accuracy"] - both[0]["balanced_accuracy"]
+    )
+    text = run(
+        "compare", data, "--coder=lsc", "--sweep=coder.beta=1,10", "--format=csv", *splits
+    ).stdout
+    assert [row["name"] for row in csv.DictReader(io.StringIO(text))] == [
+        "lsc coder.beta=1",
+        "lsc coder.beta=10",
+    ]
 
 
 def test_the_demo_shows_a_broken_coder():
     """Equal weights on every word stand in for a coder that has lost its information."""
-    result = run("compare", TEXTURES, "--coder=llc,soft", "--set=coder.beta=0", "--folds=2", "--json",
-                 "--set=sample.descriptors=30000")
+    result = run(
+        "compare",
+        TEXTURES,
+        "--coder=llc,soft",
+        "--set=coder.beta=0",
+        "--folds=2",
+        "--json",
+        "--set=sample.descriptors=30000",
+    )
     working, broken = (c["balanced_accuracy"] for c in json.loads(result.stdout)["candidates"])
     assert working > 0.7
     assert broken < 0.3
@@ -137,11 +171,16 @@ def test_a_fault_gives_one_message_and_keeps_the_old_model(data, tmp_path, fault
 
 def test_a_damaged_model_is_named(data, model, tmp_path):
     (tmp_path / "cut.plx").write_bytes(model.read_bytes()[:-1])
-    assert "cut.plx: cannot read the model" in run("predict", tmp_path / "cut.plx", data, status=1).stderr
+    assert (
+        "cut.plx: cannot read the model"
+        in run("predict", tmp_path / "cut.plx", data, status=1).stderr
+    )
 
 
 def test_outputs_are_checked_first_and_never_replace_inputs(data, model):
-    assert run("train", data, "-o", data / "no" / "m", status=1).stderr.startswith("patchlex: cannot write")
+    assert run("train", data, "-o", data / "no" / "m", status=1).stderr.startswith(
+        "patchlex: cannot write"
+    )
     assert "also an input" in run("encode", model, data, "-o", model, status=2).stderr
 
 
@@ -170,13 +209,26 @@ def test_files_are_turned_upright(tmp_path, orientation):
     Image.open(TEXTURES / "tee" / "00.png").crop((0, 0, 40, 24)).save(tmp_path / "a.jpg", exif=exif)
     upright = np.asarray(ImageOps.exif_transpose(Image.open(tmp_path / "a.jpg"))) / 255
     np.testing.assert_allclose(patchlex.load_image(tmp_path / "a.jpg"), upright, atol=0.01)
-    np.testing.assert_allclose(patchlex.load_image(Image.open(tmp_path / "a.jpg")), upright, atol=1e-6)
+    np.testing.assert_allclose(
+        patchlex.load_image(Image.open(tmp_path / "a.jpg")), upright, atol=1e-6
+    )
 
 
 @pytest.mark.parametrize(
     ("name", "mode"),
-    [("a.bmp", "RGB"), ("a.bmp", "L"), ("a.gif", "L"), ("a.webp", "RGB"), ("a.png", "P"), ("a.png", "LA"),
-     ("a.png", "I;16"), ("a.tif", "I;16"), ("a.pgm", "I;16"), ("a.tif", "F"), ("a.ppm", "RGB")],
+    [
+        ("a.bmp", "RGB"),
+        ("a.bmp", "L"),
+        ("a.gif", "L"),
+        ("a.webp", "RGB"),
+        ("a.png", "P"),
+        ("a.png", "LA"),
+        ("a.png", "I;16"),
+        ("a.tif", "I;16"),
+        ("a.pgm", "I;16"),
+        ("a.tif", "F"),
+        ("a.ppm", "RGB"),
+    ],
 )
 def test_lossless_formats_give_the_same_pixels(tmp_path, name, mode):
     source = Image.open(TEXTURES / "tee" / "00.png")

@@ -8,24 +8,31 @@ import types
 
 import joblib
 import numpy as np
+import patchlex
 import pytest
 from conftest import SMALL_KEYWORDS, TEXTURES
-from PIL import Image
-
-import patchlex
 from patchlex import _core, _settings
+from PIL import Image
 
 
 def train_and_score(images, labels):
-    return patchlex.ImageClassifier(n_jobs=2, **SMALL_KEYWORDS).fit(images, labels).decision_function(images)
+    return (
+        patchlex.ImageClassifier(n_jobs=2, **SMALL_KEYWORDS)
+        .fit(images, labels)
+        .decision_function(images)
+    )
 
 
 def test_forked_children_work_after_the_parent_has(data, tmp_path):
     images, labels = patchlex.load_dataset(data)
     exif = Image.Exif()
     exif[0x0112] = 6
-    for i, name in enumerate(["a.jpg", "a.bmp", "a.tif", "a.webp", "a.png", "a.gif", "a.pgm", "b.jpeg"]):
-        Image.open(images[i]).resize((1300, 900)).convert("CMYK" if name == "b.jpeg" else "L").save(tmp_path / name, exif=exif)
+    for i, name in enumerate(
+        ["a.jpg", "a.bmp", "a.tif", "a.webp", "a.png", "a.gif", "a.pgm", "b.jpeg"]
+    ):
+        Image.open(images[i]).resize((1300, 900)).convert("CMYK" if name == "b.jpeg" else "L").save(
+            tmp_path / name, exif=exif
+        )
         images[i] = tmp_path / name
     expected = train_and_score(images, labels)
     with multiprocessing.get_context("fork").Pool(2) as pool:

@@ -2,6 +2,7 @@ import inspect
 import pickle
 
 import numpy as np
+import patchlex
 import pytest
 from conftest import SMALL_KEYWORDS, run
 from PIL import Image
@@ -10,8 +11,6 @@ from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import RidgeClassifier
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
-
-import patchlex
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +27,9 @@ def test_python_and_the_command_line_give_the_same_bytes(fitted, dataset, model,
     fitted.save(tmp_path / "m.plx")
     assert (tmp_path / "m.plx").read_bytes() == model.read_bytes()
     loaded = patchlex.load(model)
-    np.testing.assert_array_equal(loaded.decision_function(dataset[0]), fitted.decision_function(dataset[0]))
+    np.testing.assert_array_equal(
+        loaded.decision_function(dataset[0]), fitted.decision_function(dataset[0])
+    )
     clone(loaded).fit(*dataset).save(tmp_path / "again.plx")
     assert (tmp_path / "again.plx").read_bytes() == model.read_bytes()
 
@@ -62,7 +63,9 @@ def test_a_range_is_never_guessed_and_nan_is_named(fitted):
         fitted.predict([image * np.nan])
 
 
-@pytest.mark.parametrize("names", [[10, 9, -1], [2.0, 1.0, 30.0], [True, False, False], ["007", "é", "7"]])
+@pytest.mark.parametrize(
+    "names", [[10, 9, -1], [2.0, 1.0, 30.0], [True, False, False], ["007", "é", "7"]]
+)
 def test_labels_keep_their_type_through_a_file(dataset, tmp_path, names):
     labels = np.repeat(names, 8)
     patchlex.ImageClassifier(**SMALL_KEYWORDS).fit(dataset[0], labels).save(tmp_path / "m")
@@ -74,12 +77,16 @@ def test_labels_keep_their_type_through_a_file(dataset, tmp_path, names):
 def test_two_classes_give_one_score(dataset):
     images, labels = (part[:16] for part in dataset)
     classifier = patchlex.ImageClassifier(**SMALL_KEYWORDS).fit(images, labels)
-    np.testing.assert_array_equal(classifier.decision_function(images) > 0, np.equal(labels, "rails"))
+    np.testing.assert_array_equal(
+        classifier.decision_function(images) > 0, np.equal(labels, "rails")
+    )
 
 
 def test_pickling_keeps_the_predictions(fitted, dataset):
     copy = pickle.loads(pickle.dumps(fitted))
-    np.testing.assert_array_equal(copy.decision_function(dataset[0]), fitted.decision_function(dataset[0]))
+    np.testing.assert_array_equal(
+        copy.decision_function(dataset[0]), fitted.decision_function(dataset[0])
+    )
     assert copy.estimated_accuracy_ == fitted.estimated_accuracy_
 
 
@@ -104,7 +111,9 @@ def test_the_callers_descriptors_give_what_the_images_give(dataset):
     items = []
     for image in images:
         values, positions = patchlex.dense_sift(image)
-        items.append((values, positions, patchlex.regions_at(patchlex.superpixels(image), positions)))
+        items.append(
+            (values, positions, patchlex.regions_at(patchlex.superpixels(image), positions))
+        )
     from_items = patchlex.ImageClassifier(**keywords).fit(items, labels).decision_function(items)
     from_images = patchlex.ImageClassifier(**keywords).fit(images, labels).decision_function(images)
     np.testing.assert_array_equal(from_items, from_images)
@@ -129,7 +138,11 @@ def test_errors_have_pythons_types_and_the_librarys_messages(fitted, dataset, tm
 
 def test_every_option_is_a_documented_keyword():
     parameters = inspect.signature(patchlex.ImageClassifier).parameters
-    listed = {line.split("`")[1].split("=")[0] for line in run("options").stdout.splitlines() if "Takes" in line}
+    listed = {
+        line.split("`")[1].split("=")[0]
+        for line in run("options").stdout.splitlines()
+        if "Takes" in line
+    }
     for keyword in (name.replace(".", "_") for name in listed - {"coder.name", "sample.seed"}):
         assert parameters[keyword].kind is inspect.Parameter.KEYWORD_ONLY
         assert f"{keyword} : " in patchlex.ImageClassifier.__doc__
