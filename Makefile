@@ -7,7 +7,7 @@ DATA ?= build/textures
 export PYTHONPATH := $(abspath $(BUILD))/python
 export PATH := $(abspath $(BUILD)):$(PATH)
 
-.PHONY: all demo test sanitize lint format everything benchmarks bench
+.PHONY: all demo test sanitize lint format everything benchmarks bench bench-scaling
 
 all:
 	@scripts/install-packages
@@ -56,11 +56,15 @@ benchmarks: everything
 	cmake --build $(BUILD)
 
 # faiss ships an old OpenBLAS that falls back to a slow kernel on new CPUs: give it NumPy's choice.
+BENCH := unset OPENBLAS_CORETYPE OPENBLAS_L2_SIZE; OPENBLAS_CORETYPE=$$($(PYTHON) -c \
+  "import numpy, threadpoolctl as t; print(t.threadpool_info()[0]['architecture'])") $(PYTHON)
+
 bench: benchmarks $(VENV)/peers-installed $(filter build/textures,$(DATA))
-	unset OPENBLAS_CORETYPE OPENBLAS_L2_SIZE; \
-	OPENBLAS_CORETYPE=$$($(PYTHON) -c "import numpy, threadpoolctl as t; print(t.threadpool_info()[0]['architecture'])") \
-	  $(PYTHON) bench/against_peers.py "$(DATA)" build/speed.svg
+	@$(BENCH) bench/against_peers.py "$(DATA)" build/speed.svg
 	$(BUILD)/kernel_benchmarks
+
+bench-scaling: benchmarks $(VENV)/peers-installed $(filter build/textures,$(DATA))
+	@$(BENCH) bench/scaling.py "$(DATA)"
 
 lint: benchmarks
 	@scripts/install-packages lint

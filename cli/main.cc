@@ -62,7 +62,7 @@ class CommandLine {
     try {
       app_.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
-      if (argc == 1) std::cerr << app_.help();
+      if (error.get_exit_code() != 0 && app_.get_subcommands().empty()) std::cerr << app_.help();
       return app_.exit(error) == 0 ? kDone : kWrongUsage;
     }
     std::vector<std::string>& settings = arguments_.recipe.settings;

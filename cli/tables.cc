@@ -43,7 +43,10 @@ std::string Table(const std::vector<Row>& rows, std::string_view alignment) {
 }
 
 std::string CsvText(std::string_view text) {
-  const std::string field = (text.find_first_of("=+-@\t\r") == 0 ? "'" : "") + std::string(text);
+  const bool is_number = text.find_first_not_of("0123456789.", 1) == std::string_view::npos &&
+                         text.find_first_of("+-") == 0;
+  const bool is_formula = text.find_first_of("=+-@\t\r") == 0 && !is_number;
+  const std::string field = (is_formula ? "'" : "") + std::string(text);
   std::string quoted(2 * field.size() + 2, '\0');
   quoted.resize(csv_write(quoted.data(), quoted.size(), field.data(), field.size()));
   return quoted;

@@ -52,6 +52,8 @@ def _from_pil(image: "PIL.Image.Image") -> "PIL.Image.Image":
     from PIL import ImageOps  # Pillow is not a dependency.
 
     upright = ImageOps.exif_transpose(image)
+    if upright.mode == "I" and image.format in ("PNG", "PPM"):
+        return upright.convert("I;16")  # Pillow widens these files' 16-bit samples.
     is_keyed = "transparency" in upright.info and not upright.mode.startswith("I")
     return upright if upright.mode in _PIL_ARRAY_MODES and not is_keyed else upright.convert("RGBA")
 

@@ -1,6 +1,7 @@
 """The estimators that take descriptors, one per row, of any dimension."""
 
 import copy
+import warnings
 from collections.abc import Mapping
 from typing import Any, ClassVar, TypeVar
 
@@ -56,6 +57,9 @@ class VocabularyBase(Estimator):
     def _encode(self, descriptors: Any, summarises: bool) -> tuple[Any, list[_core.SolveSummary]]:
         arrays, is_dense, summaries = self._vocabulary.encode(descriptors, summarises, self._job())
         codes = csr_matrix(arrays, shape=(len(descriptors[0]), len(self.words_)))
+        if codes.nnz == 0:
+            message = "every code is zero: lower the coder's sparsity weight, or scale X up"
+            warnings.warn(message, stacklevel=3)
         return codes.toarray() if is_dense else codes, summaries
 
     def __getstate__(self) -> dict[str, Any]:

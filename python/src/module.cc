@@ -7,6 +7,8 @@
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
+#include <cstring>
+
 #include "arrays.h"
 #include "job.h"
 #include "patchlex/patchlex.h"
@@ -126,6 +128,13 @@ void BindVocabulary(nb::module_& module) {
       .def_ro("dual_residual", &SolveSummary::dual_residual)
       .def_ro("objective", &SolveSummary::objective)
       .def_ro("rank", &SolveSummary::rank)
+      .def("__getstate__", [](const SolveSummary& self) { return nb::bytes(&self, sizeof(self)); })
+      .def("__setstate__",
+           [](SolveSummary& self, const nb::bytes& bytes) {
+             if (bytes.size() != sizeof(self))
+               throw DataError("the summary is from another version");
+             std::memcpy(&self, bytes.data(), sizeof(self));
+           })
       .def("__repr__", [](const SolveSummary& self) {
         return nb::str(
                    "SolveSummary(group={}, converged={}, iterations={}, objective={:.6g}, rank={})")

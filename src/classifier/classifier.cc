@@ -67,6 +67,12 @@ TrainedClassifier TrainClassifier(const SvmOptions& options, const ClassifierTra
       is_linear
           ? MakeLinearSolver(vectors, ChooseLinearForm(vectors.rows(), vectors.cols()), context)
           : MakeIntersectionSolver(vectors, context);
+  if (solver->MeanSquaredLength() == 0) {
+    Fail<DataError>(
+        "every training vector is zero: the coder's sparsity weight (coder.lambda2 or "
+        "coder.sparsity) "
+        "is too high for these descriptors, or pooling.level_weights are all 0");
+  }
   Validation validation{.c = options.c, .estimate = {}, .folds = 0};
   if (options.c == 0 || training.wants_estimate)
     validation = CrossValidate(*solver, options, training, context);

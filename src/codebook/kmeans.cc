@@ -136,8 +136,8 @@ Matrix<float> KMeans(const KMeansOptions& options, FloatView points, std::uint64
                      const Context& context) {
   if (points.rows() < options.words) {
     Fail<DataError>(
-        "there are fewer descriptors ({}) than words ({}): add training data, or lower "
-        "codebook.words",
+        "there are fewer descriptors ({}) than words ({}): lower codebook.words, add training "
+        "data, or raise sample.descriptors",
         points.rows(), options.words);
   }
   Random random(seed, Stream::kSeeding);

@@ -85,6 +85,7 @@ OptionValue ParseOption(const OptionInfo& option, std::string_view text) {
     return std::string(text);
   }
   if (std::holds_alternative<std::vector<double>>(option.value)) {
+    if (text.starts_with('[') && text.ends_with(']')) text = text.substr(1, text.size() - 2);
     std::vector<double> values;
     for (const auto part : SplitText(text, ',')) values.push_back(ParseNumber(option, part));
     return values;

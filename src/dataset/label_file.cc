@@ -47,6 +47,29 @@ struct Table {
   int path_column;
 };
 
+bool IsLabelHeader(const std::string& field) {
+  return std::ranges::count(kLabelHeaders, Lowercase(field)) > 0;
+}
+
+// The table starts under a header that names the labels. Failing that, it starts at the first
+// image's name, or at the rows just above that which repeat one of the table's labels.
+Table TableAround(const std::vector<Row>& rows, int first, int path_column) {
+  const auto header = std::find_if(rows.rend() - first, rows.rend(), [](const Row& row) {
+    return row.size() > 1 && std::ranges::any_of(row, IsLabelHeader);
+  });
+  const auto repeats_a_field = [&](const Row& row) {
+    return std::any_of(rows.begin() + first, rows.end(), [&](const Row& other) {
+      for (int i = 0; i < std::min(Size(row), Size(other)); ++i) {
+        if (!row[i].empty() && row[i] == other[i]) return true;
+      }
+      return false;
+    });
+  };
+  if (header != rows.rend()) first = static_cast<int>(rows.rend() - header);
+  while (header == rows.rend() && first > 0 && repeats_a_field(rows[first - 1])) --first;
+  return {first == 0 ? Row() : rows[first - 1], {rows.begin() + first, rows.end()}, path_column};
+}
+
 // The separator is the one that gives the most rows of several fields, from an image's name on.
 std::optional<Table> FindTable(std::string_view text) {
   std::optional<Table> best;
@@ -60,9 +83,8 @@ std::optional<Table> FindTable(std::string_view text) {
       const auto count = std::count_if(row, rows.end(), [](const Row& r) { return r.size() > 1; });
       if (count > most) {
         most = count;
-        best = {row == rows.begin() ? Row() : row[-1],
-                {row, rows.end()},
-                static_cast<int>(path - row->begin())};
+        best = TableAround(rows, static_cast<int>(row - rows.begin()),
+                           static_cast<int>(path - row->begin()));
       }
       break;
     }
@@ -70,17 +92,29 @@ std::optional<Table> FindTable(std::string_view text) {
   return best;
 }
 
+// An open quote swallows the rows after it. A note may span lines, but not lines with images.
+void CheckQuotesAreClosed(const Table& table, const fs::path& file) {
+  for (const Row& row : table.rows) {
+    for (const std::string& field : row) {
+      const std::size_t line_end = field.find_first_of("\r\n");
+      if (line_end != std::string::npos && FindTable(std::string_view(field).substr(line_end))) {
+        Fail<DataError>("{}: the quote before '{}' is never closed", file.string(),
+                        field.substr(0, line_end));
+      }
+    }
+  }
+}
+
 int FindLabelColumn(const Table& table, const fs::path& file) {
   std::vector<int> named;
   for (int i = 0; i < Size(table.header); ++i) {
-    const std::string name = Lowercase(table.header[i]);
-    if (name == "group") {
+    if (Lowercase(table.header[i]) == "group") {
       Fail<DataError>(
           "{} has a group column, but splits cannot keep groups whole: remove it to "
           "split by image",
           file.string());
     }
-    if (std::ranges::count(kLabelHeaders, name) > 0) named.push_back(i);
+    if (IsLabelHeader(table.header[i])) named.push_back(i);
   }
   if (named.size() == 1) return named[0];
 
@@ -110,6 +144,7 @@ ImagesByClass ReadLabelFile(const fs::path& path) {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   std::optional<Table> table = FindTable(text);
   if (!table) Fail<DataError>("{} has no row with an image's path and a label", path.string());
+  CheckQuotesAreClosed(*table, path);
   const int label_column = FindLabelColumn(*table, path);
 
   ImagesByClass classes;

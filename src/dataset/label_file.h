@@ -10,7 +10,7 @@ namespace patchlex {
 using ImagesByClass = std::map<std::string, std::vector<std::filesystem::path>>;
 
 // Reads a UTF-8 CSV file with an image's path, relative to the file, and its label on each row.
-// The table starts at the first row that names an image. The row above it may name the columns.
+// A title and a header may stand above the table.
 ImagesByClass ReadLabelFile(const std::filesystem::path& path);
 
 }  // namespace patchlex

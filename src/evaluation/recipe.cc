@@ -64,6 +64,8 @@ std::vector<Candidate> Recipe::Candidates() const {
   }
   for (const std::string& sweep : sweeps) {
     const auto [name, values] = SplitSetting(sweep);
+    if (name == "coder.name")
+      Fail<OptionError>("coder.name cannot be swept: list the coders, as in --coder A,B");
     candidates = Vary(candidates, name, SplitValues(values), fmt::format(" {}=", name));
   }
   return candidates;

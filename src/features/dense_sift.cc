@@ -49,8 +49,9 @@ void DenseSift::Describe(FloatView image, const SiftOptions& options, Descriptor
     count += PatchesAlong(image.rows(), bin, step) * PatchesAlong(image.cols(), bin, step);
   }
   if (count == 0) {
-    Fail<DataError>("too small: it has {0}x{1} pixels, and one patch needs {2}x{2}", image.cols(),
-                    image.rows(), PatchSpan(std::ranges::min(options.bin_sizes)));
+    Fail<DataError>(
+        "too small: within image.max_side it has {0}x{1} pixels, and one patch needs {2}x{2}",
+        image.cols(), image.rows(), PatchSpan(std::ranges::min(options.bin_sizes)));
   }
   if (count > kMaxDescriptors) {
     Fail<DataError>("it would have {} descriptors, and the limit is {}: raise sift.step", count,

@@ -13,7 +13,7 @@ namespace {
 struct Conversion {
   Owned<VipsImage> source;
   float white;
-  float full_scale;  // Of the sample type: an opaque pixel's alpha.
+  float opaque;
   bool is_range_stated;
 };
 
@@ -21,7 +21,7 @@ struct Conversion {
 template <typename Sample, int kChannels>
 void ConvertRow(const void* row, const Conversion& conversion, std::span<float> out) {
   const float white = conversion.white;
-  const float opaque = conversion.full_scale;
+  const float opaque = conversion.opaque;
   const auto* pixel = static_cast<const Sample*>(row);
   for (float& grey : out) {
     const auto channel = [=](int i) { return static_cast<float>(pixel[i]) / white; };
@@ -91,15 +91,24 @@ void ConvertToGrey(Owned<VipsImage>& image, float white_level) {
     Apply(image, vips_colourspace, VIPS_INTERPRETATION_sRGB);
   }
   if (image->Bands > 4) Fail<DataError>("it has {} channels; at most 4 are read", image->Bands);
-  const float full_scale = image->BandFmt == VIPS_FORMAT_UCHAR    ? 255
-                           : image->BandFmt == VIPS_FORMAT_USHORT ? 65535
-                                                                  : 1;
-  if (full_scale == 1) Apply(image, vips_cast_float);
+  double full_scale = image->BandFmt == VIPS_FORMAT_UCHAR    ? 255
+                      : image->BandFmt == VIPS_FORMAT_USHORT ? 65535
+                                                             : 0;
+  if (full_scale == 0) {
+    Apply(image, vips_cast_float);
+    full_scale = white_level > 0 ? white_level : 1;
+  } else if (vips_image_get_typeof(image.get(), "ppm-max-value") != 0) {
+    double stated = 0;  // 1-bit files state none.
+    vips_image_get_double(image.get(), "ppm-max-value", &stated);
+    if (stated > 0) full_scale = stated;
+  }
+  // A level for deep images, such as 4095, must not darken the 8-bit ones beside them.
+  const double white = white_level > 0 ? std::min<double>(white_level, full_scale) : full_scale;
 
   Owned<VipsImage> grey(vips_image_new());
   VipsImage* source = image.get();
-  auto* conversion = new Conversion{std::move(image), white_level > 0 ? white_level : full_scale,
-                                    full_scale, white_level > 0};
+  auto* conversion = new Conversion{std::move(image), static_cast<float>(white),
+                                    static_cast<float>(full_scale), white_level > 0};
   g_object_set_data_full(G_OBJECT(grey.get()), "conversion", conversion,
                          [](void* owned) { delete static_cast<Conversion*>(owned); });
   if (vips_image_pipelinev(grey.get(), VIPS_DEMAND_STYLE_THINSTRIP, source, nullptr) != 0) {

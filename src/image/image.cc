@@ -11,6 +11,7 @@
 #include "core/numeric.h"
 #include "core/text.h"
 #include "image/grey.h"
+#include "image/pnm.h"
 
 namespace patchlex {
 namespace {
@@ -118,6 +119,10 @@ void Decode(const std::filesystem::path& path, const ImageOptions& options, Imag
   }
 
   const Extent extent = ShrunkExtent(*loaded, options.max_side);
+  if (format.starts_with("ppm")) {
+    const std::string bytes = ReadFile(path);
+    if (IsTruncatedPnm(bytes, loaded->Xsize, loaded->Ysize)) Fail<DataError>("it is cut short");
+  }
   // JPEG can skip most of its work at 1/2, 1/4 or 1/8 size. A last factor of 2 is left to the
   // resampler, which aliases less.
   const unsigned spare = std::min(loaded->Xsize / extent.width, loaded->Ysize / extent.height) / 2;

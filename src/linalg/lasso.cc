@@ -1,6 +1,7 @@
 #include "linalg/lasso.h"
 
 #include <cmath>
+#include <utility>
 
 #include "core/numeric.h"
 #include "kernels/solver_steps.h"
@@ -16,21 +17,27 @@ void LassoSolver::Solve(std::span<const float> c, float lambda, float ridge) {
   residual_.assign(c.begin(), c.end());
   const float slack = 1e-5F * std::abs(c[kernels::ArgMaxAbs(c)]);  // Above the residual's rounding.
 
+  // Similar words compete in the plain lasso, but under a ridge they share, and enter together.
+  const int batch = ridge > 0 ? 8 : 1;
+
   // The objective falls at every step, so only rounding could make this cycle.
   for (int steps_left = 4 * Size(c) + 16; steps_left > 0; --steps_left) {
-    const int word = kernels::ArgMaxAbs(residual_);
-    if (!(std::abs(residual_[word]) > lambda + slack)) return;
-    words_.push_back(word);
-    weights_.push_back(0);
-    signs_.push_back(std::copysign(1.0F, residual_[word]));
-    if (!SolveActive(c, lambda, ridge)) return;
+    const int settled = Size(words_);
+    while (Size(words_) < settled + batch) {
+      const int word = kernels::ArgMaxAbs(residual_);
+      if (!(std::abs(residual_[word]) > lambda + slack)) break;
+      words_.push_back(word);
+      weights_.push_back(0);
+      signs_.push_back(std::copysign(1.0F, std::exchange(residual_[word], 0)));
+    }
+    if (!SolveActive(c, lambda, ridge, settled)) return;
     UpdateResidual(c);
   }
 }
 
-// Moves to the optimum over the active words. Returns false if no move was possible.
-bool LassoSolver::SolveActive(std::span<const float> c, float lambda, float ridge) {
-  for (bool has_moved = false;;) {
+// Moves to the optimum over the active words. Returns false if none past `settled` can enter.
+bool LassoSolver::SolveActive(std::span<const float> c, float lambda, float ridge, int settled) {
+  for (bool has_moved = false; has_moved || Size(words_) > settled;) {
     const int size = Size(words_);
     for (int i = cholesky_.size(); i < size; ++i) {
       cholesky_.Append([&](int j) { return gram_(words_[j], words_[i]) + (j == i ? ridge : 0); });
@@ -56,8 +63,8 @@ bool LassoSolver::SolveActive(std::span<const float> c, float lambda, float ridg
     signs_.erase(signs_.begin() + blocker);
     cholesky_.Truncate(blocker);
     has_moved |= step > 0;
-    if (!has_moved && blocker == size - 1) return false;
   }
+  return false;
 }
 
 void LassoSolver::UpdateResidual(std::span<const float> c) {

@@ -2,7 +2,7 @@
 //
 //   minimise over z:  ½·zᵀ(G + ridge·I)z − cᵀz + λ‖z‖₁,   G = BᵀB and c = Bᵀx for the plain one.
 //
-// An active-set method: add the word that violates optimality most, solve with the active signs
+// An active-set method: add the words that violate optimality most, solve with the active signs
 // fixed, and drop words whose sign would flip. It ends at the optimum, not near it.
 
 #pragma once
@@ -27,7 +27,7 @@ class LassoSolver {
   std::span<const float> weights() const { return weights_; }
 
  private:
-  bool SolveActive(std::span<const float> c, float lambda, float ridge);
+  bool SolveActive(std::span<const float> c, float lambda, float ridge, int settled);
   void UpdateResidual(std::span<const float> c);
 
   FloatView gram_;

@@ -89,7 +89,7 @@ Options& Options::SetJson(std::string_view json) {
   std::vector<std::pair<std::string, std::string>> settings;
   for (const auto& [key, value] : root.items()) {
     if (!value.is_object()) {
-      settings.emplace_back(key, JsonToText(value));
+      settings.emplace_back(key == "coder" ? kCoderName : key, JsonToText(value));
       continue;
     }
     for (const auto& [name, inner] : value.items()) {

@@ -57,7 +57,14 @@ TEST(LabelFile, AmbiguityIsNamed) {
   EXPECT_ERROR(DataError, "which column", load("1.png,a,x\n2.png,b,y"));
   EXPECT_ERROR(DataError, "'2.png' has no label", load("1.png,a\n2.png,"));
   EXPECT_ERROR(DataError, "'1.png' has no label", load("1.png\n2.png,a"));
+  EXPECT_ERROR(DataError, "before 'b' is never closed", load("1.png,a\n2.png,\"b\n3.png,b"));
   EXPECT_ERROR(DataError, "UTF-8", load("1.png,caf\xE9"));
+}
+
+TEST(LabelFile, LeadingRowsWithOddNamesAreNotATitle) {
+  const TemporaryFolder folder;
+  EXPECT_EQ(LoadDataset(folder.Write("a.csv", "path,label\n1.pgn,c\n2.png,a")).inputs.size(), 2);
+  EXPECT_EQ(LoadDataset(folder.Write("a.csv", "1.pgn,a\n2.png,a")).inputs.size(), 2);
 }
 
 Dataset WithSizes(const std::vector<int>& sizes) {

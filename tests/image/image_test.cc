@@ -44,6 +44,31 @@ TEST(Image, AFloatRangeIsNeverGuessed) {
   EXPECT_ERROR(DataError, "NaN", LoadImage(ViewOf(image)));
 }
 
+TEST(Image, WhiteFollowsTheFileAndTheSampleType) {
+  const TemporaryFolder folder;
+  const Options deep = Options().Set("image.white_level=4000");
+  EXPECT_EQ(LoadImage(folder.Write("a.pgm", "P5 1 1 4000\n\x03\xe8"))(0, 0), 0.25F);
+  EXPECT_EQ(LoadImage(folder.Write("a.pgm", "P2 1 1 16\n4\n"))(0, 0), 0.25F);
+  EXPECT_EQ(LoadImage(folder.Write("a.pgm", "P5 1 1 65535\n\x03\xe8"), deep)(0, 0), 0.25F);
+  EXPECT_EQ(LoadImage(folder.Write("a.pgm", "P5 1 1 255\n\xff"), deep)(0, 0), 1);
+  const std::array<float, 2> half_clear_black = {0, 2000};
+  EXPECT_EQ(
+      LoadImage(PixelView{half_clear_black.data(), SampleType::kFloat32, 1, 1, 2}, deep)(0, 0),
+      0.5F);
+}
+
+TEST(Image, ShortTextAndBitFilesAreRefused) {
+  const TemporaryFolder folder;
+  for (const std::string whole :
+       {"P1 2 2\n0 1 0 1", "P2\n# 1 2\n2 1 255\n10 7", "P3 1 1 255\n1 2 3", "P4 9 1\n\xff\xff"}) {
+    EXPECT_EQ(std::ranges::max(LoadImage(folder.Write("a.pnm", whole + "\n")).values()) > 0,
+              whole[1] != '4')
+        << whole;
+    EXPECT_ERROR(FileError, "cut short",
+                 LoadImage(folder.Write("a.pnm", whole.substr(0, whole.size() - 1))));
+  }
+}
+
 TEST(Image, AThinImageKeepsOneRow) {
   const Matrix<float> shrunk = LoadImage(ViewOf(Matrix<float>(2, 3000, 0.5F)));
   EXPECT_EQ(shrunk.rows(), 1);

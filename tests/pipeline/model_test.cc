@@ -80,6 +80,12 @@ TEST(Model, TrainingListsEveryBadInputAndPredictingCarriesOn) {
   EXPECT_ERROR(DataError, "no class 'new'", model.Test(set.dataset));
 }
 
+TEST(Model, CodesThatAreAllZeroAreRefused) {
+  EXPECT_ERROR(
+      DataError, "coder.lambda2",
+      Model::Train(TextureSet(2, 2, 40).dataset, SmallOptions("lrsc").Set("coder.lambda2=2")));
+}
+
 std::string TinyModel(const std::string& coder) {
   const Options options =
       SmallOptions(coder).Set("codebook.words=16").Set("descriptor.pca=2").Set("pooling.pyramid=1");

@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import patchlex
 import pytest
@@ -64,7 +66,7 @@ def test_lrsc_takes_a_dictionary_and_groups_and_reports():
     np.testing.assert_array_equal(coder.words_, words.astype(np.float32))
     codes, summaries = coder.solve(x, groups=groups)
     assert (coder.transform(x, groups=groups) != codes).sum() == 0
-    for name, summary in zip("abc", summaries, strict=True):
+    for name, summary in zip("abc", pickle.loads(pickle.dumps(summaries)), strict=True):
         z = codes[groups == name].toarray()
         objective = (
             np.sum((x[groups == name] - z @ words) ** 2) / 2

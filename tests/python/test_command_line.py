@@ -236,7 +236,8 @@ def test_lossless_formats_give_the_same_pixels(tmp_path, name, mode):
     deep = {"I;16": pixels.astype(np.uint16) * 257, "F": pixels / np.float32(255)}
     image = Image.fromarray(deep[mode]) if mode in deep else source.convert(mode)
     image.save(tmp_path / name, lossless=True)
-    np.testing.assert_array_equal(patchlex.load_image(tmp_path / name), patchlex.load_image(pixels))
+    for item in (tmp_path / name, Image.open(tmp_path / name)):
+        np.testing.assert_array_equal(patchlex.load_image(item), patchlex.load_image(pixels))
 
 
 def test_the_options_page_is_current():
