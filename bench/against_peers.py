@@ -1,4 +1,4 @@
-"""Times each stage, and the whole job, beside its fastest peer: against_peers.py DATA [CHART.svg]"""
+"""Times each stage and the whole job beside its fastest peer: against_peers.py DATA [CHART.svg]"""
 
 import json
 import sys

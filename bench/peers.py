@@ -21,7 +21,7 @@ def read_grey(path: Path) -> Array:
         file.draft("L", (600, 600))  # Lets JPEG decode at a smaller size.
         grey = file.convert("L")
     grey.thumbnail((300, 300), Image.Resampling.BILINEAR)
-    return np.multiply(grey, 1 / 255, dtype=np.float32)
+    return np.asarray(grey, np.float32) / 255
 
 
 def learn_words(sample: Array, count: int) -> Array:
@@ -48,7 +48,7 @@ class LlcEncoder:
         local -= descriptors[:, np.newaxis]
         systems = local @ local.mT
         diagonals = np.einsum("nii->ni", systems)
-        diagonals += 1e-4 * diagonals.sum(axis=1, keepdims=True) + 1e-12
+        diagonals += 0.01 * diagonals.sum(axis=1, keepdims=True) + 1e-12
         weights = np.linalg.solve(systems, np.ones(5, np.float32))
         weights /= weights.sum(axis=1, keepdims=True)
 

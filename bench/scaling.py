@@ -112,7 +112,13 @@ class Bench:
 
     def batch(self) -> None:
         def two_processes() -> None:
-            command = ["patchlex", "predict", self.model, "--threads=1", "--quiet"]
+            command: list[str | Path] = [
+                "patchlex",
+                "predict",
+                self.model,
+                "--threads=1",
+                "--quiet",
+            ]
             for process in [
                 subprocess.Popen([*command, *images[i::2]], stdout=subprocess.DEVNULL)
                 for i in (0, 1)

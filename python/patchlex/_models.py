@@ -75,12 +75,12 @@ class ClassifierBase(ClassifierMixin, ModelBase):  # type: ignore[misc]
     def predict(self, X: Iterable[Item]) -> NDArray[Any]:
         """Each item's label."""
         best = self._scores(X).argmax(axis=1)
-        return np.take(self.classes_, best)
+        return self.classes_[best]
 
     def decision_function(self, X: Iterable[Item]) -> Floats:
         """A score per item and class. For two classes, one per item: positive for `classes_[1]`."""
         scores = self._scores(X)
-        return np.subtract(scores[:, 1], scores[:, 0]) / 2 if scores.shape[1] == 2 else scores
+        return scores @ np.array([-0.5, 0.5], np.float32) if scores.shape[1] == 2 else scores
 
     @property
     def estimated_accuracy_(self) -> float | None:

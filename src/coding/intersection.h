@@ -28,8 +28,9 @@ class IntersectionCoder final : public Coder {
   // The level of `value`, given the tensor "level_range": the values of the first and last level.
   static int Level(float value, FloatView range) {
     const float share = (value - range(0, 0)) / (range(0, 1) - range(0, 0));
-    return share > 0 ? static_cast<int>(std::min(share, 1.0F) * (kLevels - 1) + 0.5F)
-                     : 0;  // NOLINT(bugprone-incorrect-roundings): never negative.
+    const int half_levels =
+        static_cast<int>((share > 0 ? std::min(share, 1.0F) : 0) * 2 * (kLevels - 1));
+    return (half_levels + 1) / 2;
   }
 
   IntersectionCoder(const Options& /*options*/, const Codebook& codebook)

@@ -13,11 +13,12 @@ class LlcCoder final : public LocalCoder {
  public:
   struct Options {
     int neighbors = 5;
-    float regularization = 1e-4F;
+    float regularization = 0.01F;
 
     void Declare(OptionTable& table) {
       table.Add("neighbors", neighbors, {1, 1024}, "The nearest words that rebuild a descriptor.");
-      table.Add("regularization", regularization, {1e-6, 1e6}, "The ridge, as a share of tr(G).");
+      table.Add("regularization", regularization, {1e-6, 1e6},
+                "The ridge, as a share of tr(G). The paper's is 0.0001.");
     }
   };
 

@@ -40,7 +40,8 @@ class Comparison {
     const auto key = [](const Config& config) { return config.Key(Stage::kPooling); };
     distinct_ = configs_;
     std::ranges::stable_sort(distinct_, {}, key);
-    distinct_.erase(std::ranges::unique(distinct_, {}, key).begin(), distinct_.end());
+    const auto is_same = [&](const Config& a, const Config& b) { return key(a) == key(b); };
+    distinct_.erase(std::unique(distinct_.begin(), distinct_.end(), is_same), distinct_.end());
     for (const Config& config : configs_) {
       encoder_of_.push_back(
           static_cast<int>(std::ranges::find(distinct_, key(config), key) - distinct_.begin()));

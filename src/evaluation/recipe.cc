@@ -56,8 +56,8 @@ std::vector<Candidate> Recipe::Candidates() const {
 
   // A change of coder would undo the settings before it.
   std::vector<std::string> ordered = settings;
-  std::ranges::stable_partition(
-      ordered, [](const std::string& s) { return SplitSetting(s).first == "coder.name"; });
+  std::stable_partition(ordered.begin(), ordered.end(),
+                        [](const std::string& s) { return SplitSetting(s).first == "coder.name"; });
   for (const std::string& setting : ordered) {
     const auto [name, value] = SplitSetting(setting);
     candidates = Vary(candidates, name, {std::string(value)}, "");

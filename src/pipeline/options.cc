@@ -96,8 +96,8 @@ Options& Options::SetJson(std::string_view json) {
       settings.emplace_back(fmt::format("{}.{}", key, name), JsonToText(inner));
     }
   }
-  std::ranges::stable_partition(settings,
-                                [](const auto& setting) { return setting.first == kCoderName; });
+  std::stable_partition(settings.begin(), settings.end(),
+                        [](const auto& setting) { return setting.first == kCoderName; });
   for (const auto& [name, text] : settings) Set(name, text);
   return *this;
 }

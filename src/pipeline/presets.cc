@@ -14,17 +14,16 @@ struct Preset {
 };
 
 Settings KernelPyramid(Settings settings) {
-  settings.insert(settings.end(), {"sift.step=8", "sift.contrast=0.005", "codebook.words=200", "pooling.method=sum",
-                                   "pooling.level_weights=0.25,0.25,0.5", "pooling.norm=l1",
-                                   "svm.kernel=intersection"});
+  settings.insert(settings.end(), {"sift.step=8", "sift.contrast=0.005", "codebook.words=200",
+                                   "pooling.method=sum", "pooling.level_weights=0.25,0.25,0.5",
+                                   "pooling.norm=l1", "svm.kernel=intersection"});
   return settings;
 }
 
 const std::vector<Preset>& PresetTable() {
   static const std::vector<Preset> table = {
       {{"default", "The same as low-rank-paper."}, {}},
-      {{"fast", "low-rank-paper with the llc coder, and a stronger ridge than its paper's."},
-       {"coder.name=llc", "coder.regularization=0.01"}},
+      {{"fast", "low-rank-paper with the llc coder."}, {"coder.name=llc"}},
       {{std::string(kBasePreset), "Low-rank sparse coding on superpixels, with 1,024 words."}, {}},
       {{"saliency-paper", "Adaptive coding on 2,048 refined words."},
        {"coder.name=alc", "sift.step=6", "codebook.words=2048", "refinement.iterations=20",

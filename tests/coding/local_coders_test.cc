@@ -90,9 +90,12 @@ TEST(Salient, MatchesItsDefinition) {
 }
 
 TEST(Llc, MatchesItsDefinition) {
-  ExpectDefinition(SmallOptions("llc"), [](const Order& order, auto x) {
-    return Affine(order, x, 5, [](double, double trace) { return 1e-4 * trace; });
-}, 1e-4);
+  ExpectDefinition(
+      SmallOptions("llc").Set("coder.regularization=1e-4"),
+      [](const Order& order, auto x) {
+        return Affine(order, x, 5, [](double, double trace) { return 1e-4 * trace; });
+      },
+      1e-4);
 }
 
 TEST(Llc, TheExactFormMatchesItsDefinition) {
