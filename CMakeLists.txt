@@ -4,6 +4,7 @@ project(patchlex VERSION 0.1.0 LANGUAGES CXX)
 option(PATCHLEX_PYTHON "Build the Python package" OFF)
 option(PATCHLEX_TESTS "Build the tests" OFF)
 option(PATCHLEX_BENCHMARKS "Build the benchmarks" OFF)
+option(PATCHLEX_SANITIZE "Check the library for memory errors and undefined behaviour" OFF)
 option(PATCHLEX_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

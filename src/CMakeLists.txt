@@ -29,6 +29,14 @@ target_link_libraries(patchlex PRIVATE
 target_compile_definitions(patchlex PRIVATE PATCHLEX_VERSION="${PROJECT_VERSION}"
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 
+if(PATCHLEX_SANITIZE)
+  # Instrumenting Eigen and the tests as well would double the time of the build.
+  target_compile_options(patchlex PRIVATE -Og -g1 -fsanitize=address,undefined
+                                          -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  set_source_files_properties(linalg/dense.cc PROPERTIES COMPILE_OPTIONS "-O1;-fno-sanitize=all")
+  target_link_options(patchlex INTERFACE -fsanitize=address,undefined)
+endif()
+
 # For the tests, benchmarks and tools, which reach below the public API.
 add_library(patchlex_internals INTERFACE)
 target_include_directories(patchlex_internals INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
