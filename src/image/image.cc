@@ -119,9 +119,8 @@ void Decode(const std::filesystem::path& path, const ImageOptions& options, Imag
   }
 
   const Extent extent = ShrunkExtent(*loaded, options.max_side);
-  if (format.starts_with("ppm")) {
-    const std::string bytes = ReadFile(path);
-    if (IsTruncatedPnm(bytes, loaded->Xsize, loaded->Ysize)) Fail<DataError>("it is cut short");
+  if (format.starts_with("ppm") && IsTruncatedPnm(path, loaded->Xsize, loaded->Ysize)) {
+    Fail<DataError>("it is cut short");
   }
   // JPEG can skip most of its work at 1/2, 1/4 or 1/8 size. A last factor of 2 is left to the
   // resampler, which aliases less.

@@ -2,12 +2,17 @@
 
 #include <cctype>
 #include <cstdint>
+#include <fstream>
+
+#include "core/files.h"
 
 namespace patchlex {
 
-bool IsTruncatedPnm(std::string_view bytes, int width, int height) {
-  const char kind = bytes[1];  // P1 and P4 are bits, P2 is grey text, and P3 is colour text.
+bool IsTruncatedPnm(const std::filesystem::path& path, int width, int height) {
+  // P1 and P4 are bits, P2 is grey text, and P3 is colour text.
+  const int kind = std::ifstream(path, std::ios::binary).ignore().get();
   if (kind < '1' || kind > '4') return false;
+  const std::string bytes = ReadFile(path);
   const int header = kind == '1' || kind == '4' ? 2 : 3;
   const std::int64_t samples =
       kind == '4' ? 0 : std::int64_t{width} * height * (kind == '3' ? 3 : 1);

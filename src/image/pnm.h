@@ -1,10 +1,10 @@
 #pragma once
 
-#include <string_view>
+#include <filesystem>
 
 namespace patchlex {
 
 // libvips fills a short text or 1-bit PNM file with white or black, whatever it is told to fail on.
-bool IsTruncatedPnm(std::string_view bytes, int width, int height);
+bool IsTruncatedPnm(const std::filesystem::path& path, int width, int height);
 
 }  // namespace patchlex
