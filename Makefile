@@ -7,7 +7,7 @@ DATA ?= build/textures
 export PYTHONPATH := $(abspath $(BUILD))/python
 export PATH := $(abspath $(BUILD)):$(PATH)
 
-.PHONY: all demo test sanitize lint format everything benchmarks bench bench-scaling
+.PHONY: all demo test sanitize races fuzz lint format everything benchmarks bench bench-scaling
 
 all:
 	@scripts/install-packages
@@ -19,7 +19,7 @@ build/textures: | all
 	rm -rf $@.tmp && $(BUILD)/make_textures $@.tmp && mv $@.tmp $@
 
 demo: all $(filter build/textures,$(DATA))
-	$(BUILD)/patchlex evaluate "$(DATA)" --folds 2
+	$(BUILD)/patchlex evaluate "$(DATA)" --folds 2 --preset fast
 	$(BUILD)/patchlex train "$(DATA)" -o build/demo.plx
 	@echo "Try: $(BUILD)/patchlex predict build/demo.plx IMAGE..."
 
@@ -44,6 +44,19 @@ sanitize:
 	cmake --preset sanitize --log-level=WARNING
 	cmake --build build/sanitize --target patchlex_tests
 	ctest --test-dir build/sanitize --output-on-failure -j 4
+
+races: build/textures
+	cmake --preset threads --log-level=WARNING
+	cmake --build build/threads --target patchlex_cli
+	scripts/check-races
+
+FUZZ_SECONDS ?= 600
+fuzz:
+	@scripts/install-packages fuzz
+	cmake --preset fuzz --log-level=WARNING
+	cmake --build build/fuzz --target fuzzer
+	cd build/fuzz && printf '%s\n' model options labels | xargs -P 3 -I{} sh -c \
+	  'mkdir -p {} && ./fuzzer {} -max_total_time=$(FUZZ_SECONDS) -timeout=30 -verbosity=0 -print_final_stats=1'
 
 $(VENV)/peers-installed: bench/requirements.txt $(VENV)/installed
 	$(PYTHON) -m pip install --quiet -r $<

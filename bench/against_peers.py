@@ -134,14 +134,34 @@ def lasso(descriptors: list[Array], sample: Array) -> None:
     )
 
 
-def fisher(images: list[Array]) -> None:
-    described = [patchlex.dense_sift(image, bin_sizes=(4, 6, 8, 10), root=True) for image in images]
+def fisher(paths: list[Path]) -> Callable[[Path], Array]:
+    """Returns the peers' way from a file to its Fisher vector."""
+    described = [peers.four_scales(path) for path in paths]
     axes = np.linalg.eigh(np.cov(np.concatenate([x[::10] for x, _ in described]).T))[1][:, -80:]
-    items = [np.hstack([x @ axes, positions], dtype=np.float32) for x, positions in described]
+    axes = axes.astype(np.float32)
+    items = [np.hstack([x @ axes, positions]) for x, positions in described]
     coder = patchlex.FisherCoder(verbose=False).fit(np.concatenate([x[::3] for x in items]))
     peer = peers.FisherEncoder(*(coder.tensors_[name] for name in ("words", "variances", "priors")))
     ours, theirs = race([over(coder.pool, items), over(peer, items)])
     report("Fisher coding", "NumPy", ours, theirs, least_cosine(ours.result, theirs.result))
+
+    def from_file(path: Path) -> Array:
+        values, positions = peers.four_scales(path)
+        return peer(np.hstack([values @ axes, positions]))
+
+    return from_file
+
+
+def presets(paths: list[Path], peer: Callable[[Path], Array]) -> None:
+    """An encoder keeps every block, so a classifier takes this long at most."""
+    names = ["default", "fast"]
+    encoders = [
+        patchlex.ImageEncoder(preset=name, verbose=False).fit(paths).set_params(n_jobs=1)
+        for name in names
+    ]
+    theirs, *ours = race([over(peer, paths), *(over(e.transform, [paths]) for e in encoders)], 3)
+    for name, timed in zip(names, ours, strict=True):
+        report(f"File to vector, {name}", "its Fisher", timed, theirs, "every block kept")
 
 
 def lrsc_gap(images: list[Array], words: Array, sample: Array) -> str:
@@ -165,7 +185,7 @@ def file_to_vector(paths: list[Path], lrsc_check: str) -> Any:
     ]
     with tempfile.TemporaryDirectory() as folder:
         encoders[0].save(f"{folder}/model")
-        peer = peers.LlcEncoder(load_file(f"{folder}/model")["codebook.words"])
+        peer = peers.LlcEncoder(load_file(f"{folder}/model")["block0.codebook.words"])
     theirs, llc, *others = race(
         [over(peer, paths), *(over(encoder.transform, [paths]) for encoder in encoders)], 7
     )
@@ -290,7 +310,7 @@ def main(data: str, chart: str | None = None) -> None:
         words = kmeans(sample)
         search(descriptors, words)
         lasso(descriptors, sample)
-        fisher(images)
+        presets(few, fisher(few))
         encoder = file_to_vector(few, lrsc_gap(images, words, sample))
         svm(encoder.transform(train), [path.parent.name for path in train])
     whole_job(train, test)

@@ -4,7 +4,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "arrays.h"
-#include "classifier/classifier.h"
+#include "classifier/machines.h"
 #include "linalg/word_search.h"
 #include "support/vlfeat_sift.h"
 
@@ -47,10 +47,9 @@ NB_MODULE(_native, module) {
       });
 
   module.def("svm", [](const Floats& vectors, const std::vector<int>& labels, double c) {
-    const ClassifierTraining training{ViewOf(vectors), labels, std::ranges::max(labels) + 1, 0,
-                                      false};
+    const ClassifierTraining training{{labels, std::ranges::max(labels) + 1}, 0, false};
     Tensors tensors =
-        TrainClassifier({.c = c, .balanced = false}, training, Context(1)).classifier.tensors();
+        TrainSvms({.c = c, .balanced = false}, ViewOf(vectors), training, Context(1)).tensors;
     return std::pair(ToArray(std::move(tensors["weights"])), ToArray(std::move(tensors["biases"])));
   });
 }

@@ -88,6 +88,16 @@ class FisherEncoder:
         return np.asarray(vector / np.linalg.norm(vector))
 
 
+def four_scales(path: Path) -> tuple[Array, Array]:
+    """RootSIFT, damped as the SIFT was, and its positions."""
+    grey = read_grey(path)
+    scales = [_native.vlfeat_sift(grey, size) for size in (4, 6, 8, 10)]
+    values, positions = (np.concatenate(part) for part in zip(*scales, strict=True))
+    factors = np.einsum("ij,ij->i", values, values) / (values.sum(axis=1) + 1e-12)
+    values *= factors[:, np.newaxis]
+    return np.sqrt(values, out=values), positions
+
+
 def _map(function: Callable[[Path], Array], paths: Sequence[Path], threads: int) -> list[Array]:
     """One image per thread, which is faster than threads inside each call."""
     alone = ThreadPoolExecutor(threads, initializer=faiss.omp_set_num_threads, initargs=(1,))

@@ -53,7 +53,7 @@ class Bench:
 
     def beside_peer(self, images: list[Path]) -> list[float]:
         """Milliseconds from file to vector for us and for the peer, and their ratio."""
-        peer = peers.LlcEncoder(load_file(self.model)["codebook.words"])
+        peer = peers.LlcEncoder(load_file(self.model)["block0.codebook.words"])
         model, job = _core.Model.load(self.model), _core.Job(1, None, False)
         with threadpool_limits(1):
             ours, theirs = race(
@@ -133,9 +133,22 @@ class Bench:
 
     def commands(self) -> None:
         header("Commands", "Command", "Seconds", "Peak, MiB")
+        fast, default = self.folder / "fast.plx", self.folder / "default.plx"
         for name, *arguments in list[list[Any]](
             [
-                ["predict one image", self.model, self.paths[0]],
+                ["train on 200 images, default", self.labels, "-o", default],
+                ["train on 200 images, fast", self.labels, "-o", fast, "--preset=fast"],
+                ["train on 200 images, llc", self.labels, "-o", self.model, "--coder=llc"],
+                ["evaluate 2 folds of them, llc", self.labels, "--folds=2", "--coder=llc"],
+                [
+                    "compare llc, lsc and hard likewise",
+                    self.labels,
+                    "--folds=2",
+                    "--coder=llc,lsc,hard",
+                ],
+                ["predict one image, default", default, self.paths[0]],
+                ["predict one image, fast", fast, self.paths[0]],
+                ["predict one image, llc", self.model, self.paths[0]],
                 ["predict 2,000 images", self.model, *self.some(2000)],
                 ["encode 2,000 images", self.model, *self.some(2000), "-o", self.folder / "x.npy"],
                 ["test 200 images", self.model, self.labels],

@@ -26,12 +26,18 @@ struct Arguments {
   std::vector<std::filesystem::path> inputs;
   Recipe recipe;  // Includes --seed, and the protocol's image size.
   SplitPlan plan;
+  ScreeningRules rules;
   std::string protocol;
   std::string format = "table";
   int top = 1;
+  double min_probability = 0;
 };
 
 using Command = ExitStatus (*)(const Arguments&, Console&);
+
+inline ExitStatus StatusOf(const Console& console) {
+  return console.skipped() > 0 ? kSomeUnreadable : kDone;
+}
 
 ExitStatus Train(const Arguments& arguments, Console& console);
 ExitStatus Predict(const Arguments& arguments, Console& console);

@@ -29,6 +29,7 @@ Console::Console(int threads, bool is_quiet)
   action.sa_handler = [](int /*signal*/) { is_interrupted = true; };
   action.sa_flags = SA_RESETHAND | SA_RESTART;  // A second Ctrl-C kills.
   sigaction(SIGINT, &action, nullptr);
+  std::signal(SIGXFSZ, SIG_IGN);  // A write past a size limit then fails as on a full disk.
 }
 
 void Console::Print(std::string_view text) {
@@ -43,10 +44,20 @@ std::string Console::Skip(const std::exception_ptr& error) {
     std::rethrow_exception(error);
   } catch (const Error& thrown) {
     ++skipped_;
-    progress_.Clear();
-    PrintError(thrown.what());
+    Remark(thrown.what());
     return thrown.what();
   }
+}
+
+void Console::Report(const Screened& screened) {
+  skipped_ += static_cast<int>(screened.unreadable.size());
+  for (const std::string& message : screened.unreadable) Remark(message);
+  for (const std::string& message : screened.remarks) Remark(message);
+}
+
+void Console::Remark(std::string_view message) {
+  progress_.Clear();
+  PrintError(message);
 }
 
 void Console::PrintError(std::string_view message) {

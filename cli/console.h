@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "patchlex/progress_printer.h"
+#include "patchlex/screening.h"
 
 namespace patchlex::cli {
 
@@ -25,6 +26,11 @@ class Console {
 
   // Reports a bad input, counts it, and returns its message.
   std::string Skip(const std::exception_ptr& error);
+
+  // Reports what screening found, and counts the bad inputs.
+  void Report(const Screened& screened);
+  void Remark(std::string_view message);
+
   int skipped() const { return skipped_; }
 
   static void PrintError(std::string_view message);

@@ -8,13 +8,43 @@
 namespace patchlex::cli {
 namespace {
 
-std::vector<Evaluation> Run(const std::vector<Candidate>& candidates, const Arguments& arguments,
-                            Console& console) {
+// Where whole groups could not meet the count that was asked for.
+void ReportCounts(const Evaluation& evaluation, const Dataset& dataset, int wanted,
+                  Console& console) {
+  std::vector<std::vector<int>> counts(dataset.classes.size());
+  for (const std::vector<int>& items : evaluation.training_items) {
+    for (std::vector<int>& own : counts) own.push_back(0);
+    for (const int item : items) ++counts[dataset.labels[item]].back();
+  }
+  for (std::size_t c = 0; c < counts.size(); ++c) {
+    if (std::ranges::count(counts[c], wanted) == std::ssize(counts[c])) continue;
+    console.Remark(fmt::format("to keep groups whole, the class '{}' trained on {} images",
+                               dataset.classes[c], fmt::join(counts[c], ", ")));
+  }
+}
+
+struct Results {
+  std::vector<Evaluation> evaluations;
+  Json findings;
+};
+
+Results Run(const std::vector<Candidate>& candidates, const Arguments& arguments,
+            Console& console) {
   Dataset dataset = LoadDataset(arguments.data);
   if (!arguments.protocol.empty()) dataset = FindProtocol(arguments.protocol).Select(dataset);
   std::vector<Options> options(candidates.size());
   std::ranges::transform(candidates, options.begin(), &Candidate::options);
-  return patchlex::Compare(dataset, options, arguments.plan, console.context());
+  const Screened screened = Screen(dataset, options, arguments.rules, console.context());
+  console.Report(screened);
+  Results results{patchlex::Compare(screened, options, arguments.plan, console.context()),
+                  FindingsJson(screened)};
+  if (arguments.plan.train_per_class > 0)
+    ReportCounts(results.evaluations[0], screened.dataset, arguments.plan.train_per_class, console);
+  for (const std::vector<int>& items : results.evaluations[0].training_items) {
+    Json& paths = results.findings["training_images"].emplace_back();
+    for (const int item : items) paths.push_back(PathOf(screened.dataset.inputs[item]));
+  }
+  return results;
 }
 
 Json EvaluationJson(const Evaluation& evaluation, const Options& options) {
@@ -24,6 +54,9 @@ Json EvaluationJson(const Evaluation& evaluation, const Options& options) {
   for (const Score& split : evaluation.splits) json["splits"].push_back(split.BalancedAccuracy());
   for (int c = 0; const std::string& name : evaluation.splits[0].classes)
     json["recall"][name] = evaluation.Recall(c++);
+  for (const auto& estimate : evaluation.estimates)
+    json["estimates"].push_back(EstimateJson(estimate));
+  json["calibration_errors"] = evaluation.calibration_errors;
   json["options"] = Json::parse(options.ToJson());
   return json;
 }
@@ -50,8 +83,7 @@ struct Line {
   }
 };
 
-std::string ComparisonJson(const std::vector<Line>& lines) {
-  Json json;
+std::string ComparisonJson(const std::vector<Line>& lines, Json json) {
   for (const Line& line : lines) {
     Json entry = {{"name", line.candidate.name},
                   {"difference", line.difference.mean},
@@ -99,15 +131,18 @@ std::string ComparisonTable(const std::vector<Line>& lines) {
 
 ExitStatus Evaluate(const Arguments& arguments, Console& console) {
   const std::vector<Candidate> candidates = arguments.recipe.Candidates();
-  const Evaluation evaluation = Run(candidates, arguments, console)[0];
+  const auto [evaluations, findings] = Run(candidates, arguments, console);
+  const Evaluation& evaluation = evaluations[0];
+  Json json = EvaluationJson(evaluation, candidates[0].options);
+  json.update(findings);
   std::vector<Row> rows = {{"Class", "Recall"}};
   for (int c = 0; const std::string& name : evaluation.splits[0].classes)
     rows.push_back({name, Percent(evaluation.Recall(c++))});
   console.Print(arguments.format == "json"
-                    ? JsonLine(EvaluationJson(evaluation, candidates[0].options))
+                    ? JsonLine(json)
                     : fmt::format("{}\nBalanced accuracy: {} ({})\n", Table(rows, "<>"),
                                   Accuracy(evaluation), SplitsText(evaluation)));
-  return kDone;
+  return StatusOf(console);
 }
 
 ExitStatus Compare(const Arguments& arguments, Console& console) {
@@ -115,16 +150,16 @@ ExitStatus Compare(const Arguments& arguments, Console& console) {
   if (candidates.size() < 2)
     throw OptionError(
         "compare needs two or more candidates: give --coder A,B, --preset A,B or --sweep");
-  const std::vector<Evaluation> evaluations = Run(candidates, arguments, console);
+  const auto [evaluations, findings] = Run(candidates, arguments, console);
   std::vector<Line> lines;
   for (std::size_t i = 0; i < candidates.size(); ++i) {
     lines.push_back(
         {candidates[i], evaluations[i], PairedDifference(evaluations[i], evaluations[0])});
   }
-  console.Print(arguments.format == "json"  ? ComparisonJson(lines)
+  console.Print(arguments.format == "json"  ? ComparisonJson(lines, findings)
                 : arguments.format == "csv" ? ComparisonCsv(lines)
                                             : ComparisonTable(lines));
-  return kDone;
+  return StatusOf(console);
 }
 
 }  // namespace patchlex::cli

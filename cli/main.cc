@@ -18,6 +18,7 @@ class CommandLine {
     CLI::App* train = Add("train", "Train a classifier, and estimate its accuracy", Train);
     AddData(train);
     train->add_option("-o,--output", arguments_.output, "The model file to write")->required();
+    AddScreening(train);
     AddRecipe(train, false);
     AddJson(train);
 
@@ -26,6 +27,10 @@ class CommandLine {
     AddInputs(predict);
     predict->add_option("--top", arguments_.top, "Classes to list per image")
         ->check(CLI::Range(1, kMany));
+    predict
+        ->add_option("--min-probability", arguments_.min_probability,
+                     "Answer 'unsure' where the best class is less probable")
+        ->check(CLI::Range(0.0, 1.0));
     AddFormat(predict, {"table", "csv", "jsonl"});
 
     CLI::App* test = Add("test", "Score a saved model on labelled images", Test);
@@ -35,12 +40,14 @@ class CommandLine {
 
     CLI::App* evaluate = Add("evaluate", "Train and test on repeated splits", Evaluate);
     AddData(evaluate);
+    AddScreening(evaluate);
     AddSplits(evaluate);
     AddRecipe(evaluate, false);
     AddJson(evaluate);
 
     CLI::App* compare = Add("compare", "Evaluate several candidates on the same splits", Compare);
     AddData(compare);
+    AddScreening(compare);
     AddSplits(compare);
     AddRecipe(compare, true);
     AddJson(compare)->excludes(AddFormat(compare, {"table", "csv", "json"}));
@@ -68,6 +75,7 @@ class CommandLine {
     std::vector<std::string>& settings = arguments_.recipe.settings;
     if (!arguments_.protocol.empty()) {
       const Protocol& protocol = FindProtocol(arguments_.protocol);
+      arguments_.rules.keep_duplicates = true;
       arguments_.plan.train_per_class = protocol.train_per_class;
       arguments_.plan.test_per_class = protocol.test_per_class;
       settings.insert(settings.begin(), "image.max_side=" + std::to_string(protocol.max_side));
@@ -94,8 +102,14 @@ class CommandLine {
 
   void AddData(CLI::App* app) {
     app->add_option("DATA", arguments_.data,
-                    "A folder with a subfolder per class, or a CSV of path and label")
+                    "A folder with a subfolder per class, or a CSV of path, label and group")
         ->required();
+  }
+  void AddScreening(CLI::App* app) {
+    app->add_flag("--skip-unreadable", arguments_.rules.skip_unreadable,
+                  "Go on without the images that cannot be used");
+    app->add_flag("--keep-duplicates", arguments_.rules.keep_duplicates,
+                  "Let splits part duplicate images, as the papers do");
   }
   void AddModel(CLI::App* app) {
     app->add_option("MODEL", arguments_.model, "A model file")->required();
@@ -125,7 +139,7 @@ class CommandLine {
     };
     add_names("--preset", recipe.presets, Presets());
     app->add_option("--config", recipe.config, "A JSON file of options")->type_name("FILE");
-    add_names("--coder", recipe.coders, Coders());
+    add_names("--coder", recipe.coders, Coders(true));
     app->add_option("--set", recipe.settings, "Set one option; 'patchlex options' lists them")
         ->allow_extra_args(false)
         ->type_name("STAGE.OPTION=VALUE");

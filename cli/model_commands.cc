@@ -1,4 +1,4 @@
-// The commands that make or use a model file.
+// The commands that make or use a model file, but for predict.
 
 #include <fmt/format.h>
 
@@ -11,12 +11,6 @@ namespace patchlex::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string PathOf(const Input& input) { return std::get<fs::path>(input).string(); }
-
-ExitStatus StatusOf(const Console& console) {
-  return console.skipped() > 0 ? kSomeUnreadable : kDone;
-}
 
 void CheckOutput(const Arguments& arguments, std::vector<Input> inputs) {
   OutputFile::CheckWritable(arguments.output);
@@ -31,17 +25,33 @@ void CheckOutput(const Arguments& arguments, std::vector<Input> inputs) {
 
 Json SummaryJson(const Model& model) {
   const TrainingSummary& summary = model.summary();
-  return {{"balanced_accuracy", OrNull(summary.estimate)},
-          {"folds", summary.folds},
-          {"c", summary.c},
-          {"images", summary.items},
-          {"classes", model.classes()},
-          {"vector_size", model.vector_size()}};
+  Json json = EstimateJson(summary.estimate);
+  json.update({{"folds", summary.folds},
+               {"c", summary.c},
+               {"images", summary.items},
+               {"classes", model.classes()},
+               {"vector_size", model.vector_size()}});
+  for (const BlockInfo& block : model.blocks())
+    json["blocks"].push_back(
+        {{"name", block.name}, {"weight", block.weight}, {"size", block.size}});
+  return json;
 }
 
 std::string EstimateText(const TrainingSummary& summary) {
-  if (!summary.estimate) return "none, as no class has two images";
-  return fmt::format("{} (cross-validated in {} folds)", Percent(*summary.estimate), summary.folds);
+  if (!summary.estimate) return "none, as no class has two distinct images or groups";
+  return fmt::format("{}, cross-validated in {} folds", Percent(*summary.estimate), summary.folds);
+}
+
+// Heaviest first.
+std::string BlocksText(const Model& model) {
+  std::vector<BlockInfo> blocks = model.blocks();
+  if (blocks.size() == 1) return Printable(blocks[0].name);
+  std::ranges::stable_sort(blocks, std::greater(), &BlockInfo::weight);
+  std::string text;
+  for (const BlockInfo& block : blocks)
+    text += fmt::format("{}{} ({:.0f}%)", text.empty() ? "" : ", ", Printable(block.name),
+                        100 * block.weight);
+  return text;
 }
 
 // NumPy's format 1.0: a magic string, the header's length, and a header padded to 64 bytes.
@@ -52,101 +62,44 @@ std::string NpyHeader(std::size_t rows, int cols) {
                                  rows, cols));
 }
 
-// One input's result: its best classes, or its error.
-struct Answer {
-  std::string path;
-  std::vector<std::pair<std::string, float>> top;
-  std::string error;
-};
-
-std::string TableLine(const Answer& answer, std::size_t path_width) {
-  std::string line = Printable(answer.path);
-  line.resize(std::max(line.size(), path_width), ' ');
-  for (const auto& [label, score] : answer.top)
-    line += fmt::format("  {} ({:+.2f})", Printable(label), score);
-  return line + (answer.top.empty() ? "  (unreadable)\n" : "\n");
-}
-
-std::string CsvHeader(int top) {
-  Row row = {"path", "label", "score"};
-  for (int i = 2; i <= top; ++i)
-    row.insert(row.end(), {fmt::format("label_{}", i), fmt::format("score_{}", i)});
-  row.emplace_back("error");
-  return CsvLine(row);
-}
-
-std::string CsvRow(const Answer& answer, int top) {
-  Row row = {CsvText(answer.path)};
-  for (const auto& [label, score] : answer.top)
-    row.insert(row.end(), {CsvText(label), fmt::to_string(score)});
-  row.resize(1 + 2 * top);
-  row.push_back(answer.error.empty() ? "" : CsvText(answer.error));
-  return CsvLine(row);
-}
-
-Json AnswerJson(const Answer& answer) {
-  if (answer.top.empty()) return {{"path", answer.path}, {"error", answer.error}};
-  Json line = {
-      {"path", answer.path}, {"label", answer.top[0].first}, {"score", answer.top[0].second}};
-  for (const auto& [label, score] : answer.top)
-    line["top"].push_back({{"label", label}, {"score", score}});
-  return line;
-}
-
 }  // namespace
 
 ExitStatus Train(const Arguments& arguments, Console& console) {
   const Options options = arguments.recipe.Candidates()[0].options;
   const Dataset dataset = LoadDataset(arguments.data);
   CheckOutput(arguments, dataset.inputs);
-  const Model model = Model::Train(dataset, options, console.context());
+  const Screened screened = Screen(dataset, {&options, 1}, arguments.rules, console.context());
+  console.Report(screened);
+  const Model model = Model::Train(screened, options, console.context());
   model.Save(arguments.output);
-  console.Print(
-      arguments.format == "json"
-          ? JsonLine(SummaryJson(model))
-          : fmt::format("Trained on {} images of {} classes, with the {} coder and C = {}.\n"
-                        "Estimated balanced accuracy: {}\nSaved {}\n",
-                        model.summary().items, model.classes().size(),
-                        ToText(options.Get("coder.name")), model.summary().c,
-                        EstimateText(model.summary()), Printable(arguments.output.string())));
-  return kDone;
-}
-
-ExitStatus Predict(const Arguments& arguments, Console& console) {
-  const Model model = Model::Load(arguments.model);
-  const std::vector<Input> inputs = ListImages(arguments.inputs);
-  const int top = std::min(arguments.top, static_cast<int>(model.classes().size()));
-  std::size_t path_width = 0;
-  for (const Input& input : inputs) path_width = std::max(path_width, PathOf(input).size());
-
-  model.StreamScores(inputs, console.context(), [&](const Outcome& outcome) {
-    Answer answer{
-        PathOf(inputs[outcome.item]), {}, outcome.error ? console.Skip(outcome.error) : ""};
-    if (!outcome.error) {
-      for (const int c : model.ToPrediction(outcome.values).Top(top)) {
-        answer.top.emplace_back(model.classes()[c], outcome.values[c]);
-      }
-    }
-    if (arguments.format == "csv" && outcome.item == 0) console.Print(CsvHeader(top));
-    console.Print(arguments.format == "csv"     ? CsvRow(answer, top)
-                  : arguments.format == "jsonl" ? JsonLine(AnswerJson(answer))
-                                                : TableLine(answer, path_width));
-  });
+  Json json = SummaryJson(model);
+  json.update(FindingsJson(screened));
+  const bool is_auto = ToText(options.Get("coder.name")) == "auto";
+  console.Print(arguments.format == "json"
+                    ? JsonLine(json)
+                    : fmt::format("Trained on {} images of {} classes, with C = {}.\n{}: {}\n"
+                                  "Estimated balanced accuracy: {}\nSaved {}\n",
+                                  model.summary().items, model.classes().size(), model.summary().c,
+                                  is_auto ? "Chose the blocks" : "Coder", BlocksText(model),
+                                  EstimateText(model.summary()),
+                                  Printable(arguments.output.string())));
   return StatusOf(console);
 }
 
 ExitStatus Test(const Arguments& arguments, Console& console) {
   const Model model = Model::Load(arguments.model);
-  const Score score = model.Test(LoadDataset(arguments.data), console.context(),
+  const Dataset dataset = LoadDataset(arguments.data);
+  for (const std::string& remark : dataset.remarks) console.Remark(remark);
+  const Score score = model.Test(dataset, console.context(),
                                  [&](const Outcome& outcome) { console.Skip(outcome.error); });
   if (score.Count() == 0)
     throw DataError(fmt::format("{} has no readable image", arguments.data.string()));
 
-  Json json = {{"balanced_accuracy", score.BalancedAccuracy()},
-               {"accuracy", score.Accuracy()},
+  Json json = EstimateJson(score.Interval());
+  json.update({{"accuracy", score.Accuracy()},
                {"images", score.Count()},
                {"unreadable", console.skipped()},
-               {"classes", score.classes}};
+               {"classes", score.classes}});
   std::vector<Row> rows = {{"Class", "Images", "Recall"}};
   for (int c = 0; c < score.confusion.rows(); ++c) {
     json["confusion"].push_back(std::vector(score.confusion[c].begin(), score.confusion[c].end()));
@@ -157,7 +110,7 @@ ExitStatus Test(const Arguments& arguments, Console& console) {
   console.Print(arguments.format == "json"
                     ? JsonLine(json)
                     : fmt::format("{}\nBalanced accuracy: {} on {} images\n", Table(rows, "<>>"),
-                                  Percent(score.BalancedAccuracy()), score.Count()));
+                                  Percent(score.Interval()), score.Count()));
   return StatusOf(console);
 }
 
@@ -194,6 +147,7 @@ ExitStatus Inspect(const Arguments& arguments, Console& console) {
       {"Training images", std::to_string(model.summary().items)},
       {"Estimated accuracy", EstimateText(model.summary())},
       {"C", fmt::to_string(model.summary().c)},
+      {"Blocks", BlocksText(model)},
       {"Values per image", std::to_string(model.vector_size())},
       {}};
   for (const OptionInfo& option : model.options().list())

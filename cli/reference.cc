@@ -49,7 +49,7 @@ ExitStatus ListOptions(const Arguments& /*arguments*/, Console& console) {
   text += "\n## Stages\n\nWith the values of `low-rank-paper`.\n\n";
   for (const OptionInfo& option : base.list()) text += IsCoders(option) ? "" : Entry(option);
 
-  for (const auto& [name, summary] : Coders()) {
+  for (const auto& [name, summary] : Coders(true)) {
     const Options options = Options(base).Set("coder.name", name);
     std::string entries;
     for (const OptionInfo& option : options.list()) {

@@ -60,4 +60,23 @@ std::string JsonLine(const Json& value) {
 
 std::string Percent(double share) { return fmt::format("{:.2f}%", 100 * share); }
 
+std::string Percent(const Estimate& estimate) {
+  return fmt::format("{} (95% interval: {:.1f} to {:.1f})", Percent(estimate.value),
+                     100 * estimate.low, 100 * estimate.high);
+}
+
+Json EstimateJson(const std::optional<Estimate>& estimate) {
+  if (!estimate) return {{"balanced_accuracy", nullptr}, {"interval", nullptr}};
+  return {{"balanced_accuracy", estimate->value}, {"interval", {estimate->low, estimate->high}}};
+}
+
+Json FindingsJson(const Screened& screened) {
+  Json json = {{"unreadable", screened.unreadable.size()}, {"duplicates", Json::array()}};
+  for (const std::vector<int>& set : screened.duplicates) {
+    Json& paths = json["duplicates"].emplace_back();
+    for (const int item : set) paths.push_back(PathOf(screened.dataset.inputs[item]));
+  }
+  return json;
+}
+
 }  // namespace patchlex::cli

@@ -8,6 +8,9 @@
 #include <string_view>
 #include <vector>
 
+#include "patchlex/score.h"
+#include "patchlex/screening.h"
+
 namespace patchlex::cli {
 
 using Json = nlohmann::ordered_json;
@@ -28,8 +31,20 @@ std::string CsvLine(const Row& fields);
 // Bytes that are not UTF-8 become U+FFFD.
 std::string JsonLine(const Json& value);
 
+inline std::string PathOf(const Input& input) {
+  return std::get<std::filesystem::path>(input).string();
+}
+
 inline Json OrNull(const std::optional<double>& value) { return value ? Json(*value) : Json(); }
 
 std::string Percent(double share);
+
+// With its interval.
+std::string Percent(const Estimate& estimate);
+
+Json EstimateJson(const std::optional<Estimate>& estimate);
+
+// What screening found, with the items' paths.
+Json FindingsJson(const Screened& screened);
 
 }  // namespace patchlex::cli

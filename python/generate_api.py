@@ -82,12 +82,12 @@ def keywords(
 def pipeline_keywords(*, with_svm: bool) -> list[Keyword]:
     """Every stage's options and every coder's. None leaves the preset's value."""
     presets, coders = (
-        ", ".join(c.name for c in table) for table in (core.presets(), core.coders())
+        ", ".join(c.name for c in table) for table in (core.presets(), core.coders(with_auto=True))
     )
     shared = [o for o in options_of("") if not o.name.startswith("coder.")]
     shared = [o for o in shared if with_svm or not o.name.startswith("svm.")]
     by_name: dict[str, Keyword] = {}
-    for coder in core.coders():
+    for coder in core.coders(with_auto=True):
         for new in keywords(options_of("coder.", coder.name), prefixed=True, inherit=True):
             earlier = by_name[new.name].help + " " if new.name in by_name else ""
             by_name[new.name] = Keyword(
@@ -199,17 +199,20 @@ def coder(choice: Any) -> Definition:
 
 
 def model(name: str, base: str, *, with_svm: bool) -> Definition:
-    return estimator(name, base, docstring_of(base), pipeline_keywords(with_svm=with_svm))
+    duplicates = Keyword("keep_duplicates", "bool", False, "Let the inner folds part duplicates.")
+    parameters = pipeline_keywords(with_svm=with_svm) + [duplicates] * with_svm
+    return estimator(name, base, docstring_of(base), parameters)
 
 
 def main() -> None:
     image = keywords(options_of("image."))
+    grey = [keyword for keyword in image if keyword.name != "colour"]
     definitions = [
         model("ImageClassifier", "_models.ClassifierBase", with_svm=True),
         model("ImageEncoder", "_models.EncoderBase", with_svm=False),
-        stage("load_image", "Floats", image),
+        stage("load_image", "Floats", grey),
         stage("dense_sift", "tuple[Floats, Floats]", keywords(options_of("sift.")) + image),
-        stage("superpixels", "NDArray[np.int32]", keywords(options_of("regions.")) + image),
+        stage("superpixels", "NDArray[np.int32]", keywords(options_of("regions.")) + grey),
         function(
             "pool",
             "codes: Any, positions: ArrayLike | None = None",

@@ -21,7 +21,8 @@ target_include_directories(patchlex
          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(patchlex PRIVATE
-  fmt::fmt hwy::hwy TBB::tbb PkgConfig::patchlex_vips PkgConfig::patchlex_xxhash csv
+  fmt::fmt hwy::hwy TBB::tbb PkgConfig::patchlex_tiff PkgConfig::patchlex_vips
+  PkgConfig::patchlex_xxhash csv
   $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:Eigen3::Eigen>
   $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
@@ -31,10 +32,10 @@ target_compile_definitions(patchlex PRIVATE PATCHLEX_VERSION="${PROJECT_VERSION}
 
 if(PATCHLEX_SANITIZE)
   # Instrumenting Eigen and the tests as well would double the time of the build.
-  target_compile_options(patchlex PRIVATE -Og -g1 -fsanitize=address,undefined
+  target_compile_options(patchlex PRIVATE -Og -g1 -fsanitize=${PATCHLEX_SANITIZE}
                                           -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
   set_source_files_properties(linalg/dense.cc PROPERTIES COMPILE_OPTIONS "-O1;-fno-sanitize=all")
-  target_link_options(patchlex INTERFACE -fsanitize=address,undefined)
+  target_link_options(patchlex INTERFACE -fsanitize=${PATCHLEX_SANITIZE})
 endif()
 
 # For the tests, benchmarks and tools, which reach below the public API.

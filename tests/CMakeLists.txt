@@ -8,7 +8,7 @@ target_include_directories(patchlex_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_options(patchlex_tests PRIVATE -O1)
 # VLFeat, LIBLINEAR and LIBSVM are oracles, and are never linked into the product.
 target_link_libraries(patchlex_tests PRIVATE patchlex_textures Eigen3::Eigen GTest::gmock_main
-                                             rapidcheck vl linear svm)
+                                             PkgConfig::patchlex_xxhash rapidcheck vl linear svm)
 
 foreach(shard 0 1 2 3)
   add_test(NAME shard_${shard} COMMAND patchlex_tests --gtest_brief=1)

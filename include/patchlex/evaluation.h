@@ -7,9 +7,8 @@
 #include <vector>
 
 #include "patchlex/context.h"
-#include "patchlex/dataset.h"
-#include "patchlex/options.h"
 #include "patchlex/score.h"
+#include "patchlex/screening.h"
 
 namespace patchlex {
 
@@ -42,12 +41,18 @@ struct Evaluation {
   std::vector<Score> splits;
   double seconds_per_item = 0;  // From input to vector, on one thread.
   double test_to_train_ratio = 0;
+  std::vector<std::vector<int>> training_items = {};  // Of each split, in the screened data set.
+
+  // Per split: what training estimated, and the expected calibration error on the test items. That
+  // is the mean gap between the best class's probability and how often it is right, in 10 bins.
+  std::vector<std::optional<Estimate>> estimates = {};
+  std::vector<double> calibration_errors = {};
 
   // Of the splits' balanced accuracies. One split has no deviation.
   double Mean() const;
   std::optional<double> Deviation() const;
 
-  // The mean over the splits.
+  // Over the test items of all the splits.
   double Recall(int true_class) const;
 };
 
@@ -57,6 +62,10 @@ Evaluation Evaluate(const Dataset& dataset, const Options& options, const SplitP
 
 // Evaluates each candidate on the same splits. Stages that candidates share run once, and every
 // result equals what Evaluate() gives for that candidate alone.
+std::vector<Evaluation> Compare(const Screened& screened, std::span<const Options> candidates,
+                                const SplitPlan& plan, const Context& context = Context());
+
+// Screens the data set by the default rules first, as Evaluate() does.
 std::vector<Evaluation> Compare(const Dataset& dataset, std::span<const Options> candidates,
                                 const SplitPlan& plan, const Context& context = Context());
 

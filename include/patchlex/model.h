@@ -10,9 +10,8 @@
 #include <vector>
 
 #include "patchlex/context.h"
-#include "patchlex/dataset.h"
-#include "patchlex/options.h"
 #include "patchlex/score.h"
+#include "patchlex/screening.h"
 
 namespace patchlex {
 
@@ -20,14 +19,27 @@ struct TrainingSummary {
   int items = 0;
   double c = 0;  // The SVM's C, as given or as chosen.
 
-  // Balanced accuracy, cross-validated on the training items. Absent if no class has two.
-  std::optional<double> estimate;
+  // Cross-validated on the training items. Absent if no class has two groups.
+  std::optional<Estimate> estimate;
   int folds = 0;
+};
+
+// A part of a model's vector. Only the coder "auto" has several.
+struct BlockInfo {
+  std::string name;
+  double weight;  // Its share of the vector's squared length.
+  int size;
+  Options options;
 };
 
 struct Prediction {
   std::string label;
-  std::vector<float> scores;  // One per class. The label's is the highest.
+  std::vector<float> scores;         // One per class. The label's is the highest.
+  std::vector<float> probabilities;  // Calibrated on held-out training items.
+
+  // By how many standard deviations the input is less like its class than held-out items are.
+  float novelty = 0;
+  bool is_novel() const { return novelty > 2.5F; }
 
   // The indices of the `count` best classes, best first.
   std::vector<int> Top(int count) const;
@@ -38,6 +50,7 @@ struct Outcome {
   int item = 0;
   std::span<const float> values;  // Valid during the call that delivers it.
   std::exception_ptr error;
+  float novelty = 0;
 };
 using OutcomeHandler = std::function<void(const Outcome&)>;
 
@@ -47,6 +60,10 @@ class Model {
  public:
   static constexpr int kFormatVersion = 1;
 
+  static Model Train(const Screened& screened, const Options& options = Options(),
+                     const Context& context = Context());
+
+  // Screens the data set by the default rules first.
   static Model Train(const Dataset& dataset, const Options& options = Options(),
                      const Context& context = Context());
 
@@ -62,9 +79,14 @@ class Model {
   std::string ToBytes() const;
 
   Prediction Predict(const Input& input) const;
-  Prediction ToPrediction(std::span<const float> scores) const;
+  std::vector<Prediction> Predict(std::span<const Input> inputs,
+                                  const Context& context = Context()) const;
 
-  // A row of class scores, or a pooled vector, for each input. The first bad input throws.
+  // From StreamScores().
+  Prediction ToPrediction(const Outcome& outcome) const;
+
+  // A row of class scores, or a pooled vector, for each input. Here and above, the first bad input
+  // throws.
   Matrix<float> Scores(std::span<const Input> inputs, const Context& context = Context()) const;
   Matrix<float> Encode(std::span<const Input> inputs, const Context& context = Context()) const;
 
@@ -82,8 +104,9 @@ class Model {
 
   const std::vector<std::string>& classes() const;
   const std::string& label_type() const;
-  const Options& options() const;
+  const Options& options() const;  // With what training took from the images.
   const TrainingSummary& summary() const;
+  std::vector<BlockInfo> blocks() const;
   int vector_size() const;
 
   struct Parts;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,7 +11,9 @@
 namespace patchlex {
 
 std::vector<Choice> Presets();
-std::vector<Choice> Coders();
+
+// The coders of descriptors. "coder.name" also takes "auto", which mixes several pipelines.
+std::vector<Choice> Coders(bool with_auto = false);
 
 // A value for every option of the pipeline. Changes apply in order, and a bad one throws an
 // OptionError that names the option.
@@ -18,8 +21,8 @@ class Options {
  public:
   explicit Options(std::string_view preset = "default");
 
-  // A text is parsed as the option's type. Changing "coder.name" resets the coder's options and
-  // applies the defaults that the new coder brings for other stages.
+  // A text is parsed as the option's type. Changing "coder.name" resets the coder's options, and
+  // swaps the defaults that the old coder brought for other stages for those of the new one.
   Options& Set(std::string_view name, const OptionValue& value);
 
   // Sets "stage.option=value".
@@ -42,6 +45,7 @@ class Options {
   void ResetCoder();
 
   std::vector<OptionInfo> list_;
+  std::map<std::string, OptionValue> displaced_;  // By the coder's defaults, and not set since.
 };
 
 }  // namespace patchlex

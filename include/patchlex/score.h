@@ -1,11 +1,19 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
 #include "patchlex/matrix.h"
 
 namespace patchlex {
+
+// A balanced accuracy, with its 95% interval.
+struct Estimate {
+  double value = 0;
+  double low = 0;
+  double high = 0;
+};
 
 // How predictions compare with the truth. Rates run from 0 to 1.
 struct Score {
@@ -21,6 +29,9 @@ struct Score {
 
   // The mean recall of the classes that have items; NaN if none has.
   double BalancedAccuracy() const;
+
+  // Wilson's interval, given how many independent items each class has; by default, all of them.
+  Estimate Interval(std::span<const int> independent = {}) const;
 };
 
 }  // namespace patchlex

@@ -15,13 +15,16 @@
 
 namespace patchlex {
 
-// Upright, grey, from 0 to 1, and shrunk to image.max_side: the image that the other stages see.
-Matrix<float> LoadImage(const Input& image, const Options& options = Options());
+// The options of "low-rank-paper", which are each stage's own defaults.
+inline Options PlainOptions() { return Options("low-rank-paper"); }
 
-Descriptors ComputeDenseSift(const Input& image, const Options& options = Options());
+// Upright, grey, from 0 to 1, and shrunk to image.max_side: the image that the other stages see.
+Matrix<float> LoadImage(const Input& image, const Options& options = PlainOptions());
+
+Descriptors ComputeDenseSift(const Input& image, const Options& options = PlainOptions());
 
 // The region of each pixel of LoadImage(), numbered from 0.
-Matrix<int> ComputeSuperpixels(const Input& image, const Options& options = Options());
+Matrix<int> ComputeSuperpixels(const Input& image, const Options& options = PlainOptions());
 
 // The region under each position, for DescriptorView::regions. The map may be of any size.
 std::vector<int> RegionsAt(MatrixView<const int> region_map, FloatView positions);
@@ -37,7 +40,7 @@ struct Codes {
 
 // Pools any codes by the "pooling" options. `positions` is as in DescriptorView.
 std::vector<float> PoolCodes(const Codes& codes, FloatView positions,
-                             const Options& options = Options());
+                             const Options& options = PlainOptions());
 
 // A coder with its learnt codebook, for descriptors of any dimension. Immutable and cheap to copy.
 class Vocabulary {
@@ -46,7 +49,7 @@ class Vocabulary {
 
   // Learns from every row of `descriptors`, by the "codebook", "refinement" and "coder" options.
   // Given `words` are kept as they are: only what else the coder needs is learnt.
-  static Vocabulary Learn(FloatView descriptors, const Options& options = Options(),
+  static Vocabulary Learn(FloatView descriptors, const Options& options = PlainOptions(),
                           const Context& context = Context(), FloatView words = {});
 
   // Restores a vocabulary from its tensors().

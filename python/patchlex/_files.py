@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any, Literal, overload
 
 import numpy as np
 
@@ -17,12 +18,26 @@ _LABEL_PARSERS: dict[str, Callable[[str], object]] = {
 }
 
 
-def load_dataset(path: str | os.PathLike[str]) -> tuple[list[Path], list[str]]:
+@overload
+def load_dataset(path: str | os.PathLike[str]) -> tuple[list[Path], list[str]]: ...
+@overload
+def load_dataset(
+    path: str | os.PathLike[str], *, return_groups: Literal[True]
+) -> tuple[list[Path], list[str], list[int]]: ...
+def load_dataset(path: str | os.PathLike[str], *, return_groups: bool = False) -> tuple[Any, ...]:
     """The images and labels of a folder with a subfolder per class, or of a CSV file.
 
-    They come in the command line's order, so that both train the same model.
+    They come in the command line's order, so that both train the same model. A file with groups
+    needs `return_groups`, which adds a group number per image, for `fit` and for splitters.
     """
-    return _core.load_dataset(path)
+    images, labels, groups = _core.load_dataset(path)
+    if return_groups:
+        return images, labels, groups or list(range(len(images)))
+    if groups:
+        raise ValueError(
+            f"{path} has groups: load it with return_groups=True, and pass them to fit"
+        )
+    return images, labels
 
 
 def load(path: str | os.PathLike[str]) -> ImageClassifier | ImageEncoder:
@@ -36,7 +51,7 @@ def load(path: str | os.PathLike[str]) -> ImageClassifier | ImageEncoder:
     defaults = apply(_core.Options(estimator.preset), {"coder.name": values["coder.name"]})
     changed = {option.name for option in defaults.infos() if option.value != values[option.name]}
     estimator.set_params(
-        coder=values["coder.name"],
+        coder=None if values["coder.name"] == "auto" else values["coder.name"],
         random_state=values["sample.seed"],
         **{
             key: values[name]

@@ -12,7 +12,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
 from . import _core
-from ._inputs import Floats, Item, as_inputs
+from ._inputs import Floats, Item, as_groups, as_inputs
 from ._settings import Estimator
 
 _Classifier = TypeVar("_Classifier", bound="ClassifierBase")
@@ -50,14 +50,24 @@ class ClassifierBase(ClassifierMixin, ModelBase):  # type: ignore[misc]
         The labels, sorted.
     estimated_accuracy_ : float or None
         Balanced accuracy, cross-validated on the training items.
+    estimated_interval_ : tuple of float or None
+        Its 95% interval.
+    blocks_ : dict
+        The weight of each block that training kept.
     C_ : float
         The SVM's C, as given or as chosen.
     """
 
+    keep_duplicates: bool
     classes_: NDArray[Any]
 
-    def fit(self: _Classifier, X: Iterable[Item], y: ArrayLike) -> _Classifier:
-        """Learns the codebook and the classifier."""
+    def fit(
+        self: _Classifier, X: Iterable[Item], y: ArrayLike, groups: ArrayLike | None = None
+    ) -> _Classifier:
+        """Learns the codebook and the classifier.
+
+        Items of one group, such as a patient or a batch, stay together in the inner folds.
+        """
         targets = column_or_1d(y, warn=True)
         check_classification_targets(targets)
         classes, labels = np.unique(targets, return_inverse=True)
@@ -66,7 +76,9 @@ class ClassifierBase(ClassifierMixin, ModelBase):  # type: ignore[misc]
             labels.tolist(),
             [str(name) for name in classes],
             _LABEL_TYPES.get(classes.dtype.kind, "text"),
+            [] if groups is None else as_groups(column_or_1d(groups)).tolist(),
             self._options(self.preset, self.coder),
+            bool(self.keep_duplicates),
             self._job(),
         )
         self.classes_ = classes
@@ -74,25 +86,52 @@ class ClassifierBase(ClassifierMixin, ModelBase):  # type: ignore[misc]
 
     def predict(self, X: Iterable[Item]) -> NDArray[Any]:
         """Each item's label."""
-        best = self._scores(X).argmax(axis=1)
+        best = self._predict(X, "scores").argmax(axis=1)
         return self.classes_[best]
 
     def decision_function(self, X: Iterable[Item]) -> Floats:
         """A score per item and class. For two classes, one per item: positive for `classes_[1]`."""
-        scores = self._scores(X)
+        scores = self._predict(X, "scores")
         return scores @ np.array([-0.5, 0.5], np.float32) if scores.shape[1] == 2 else scores
+
+    def predict_proba(self, X: Iterable[Item]) -> NDArray[np.float64]:
+        """A probability per item and class, calibrated on held-out training items."""
+        probabilities = self._predict(X, "probabilities").astype(np.float64)
+        return np.asarray(probabilities / probabilities.sum(axis=1, keepdims=True))
+
+    def novelty(self, X: Iterable[Item]) -> Floats:
+        """By how many standard deviations each item is less like its class than is usual."""
+        return np.array([p.novelty for p in self._predictions(X)], np.float32)
+
+    def is_novel(self, X: Iterable[Item]) -> NDArray[np.bool_]:
+        """Whether each item is unlike the training items."""
+        return np.array([p.is_novel for p in self._predictions(X)], np.bool_)
 
     @property
     def estimated_accuracy_(self) -> float | None:
-        return self.model_.estimate
+        estimate = self.model_.estimate
+        return None if estimate is None else estimate.value
+
+    @property
+    def estimated_interval_(self) -> tuple[float, float] | None:
+        estimate = self.model_.estimate
+        return None if estimate is None else (estimate.low, estimate.high)
+
+    @property
+    def blocks_(self) -> dict[str, float]:
+        return {block.name: block.weight for block in self.model_.blocks}
 
     @property
     def C_(self) -> float:
         return self.model_.c
 
-    def _scores(self, X: Iterable[Item]) -> Floats:
+    def _predictions(self, X: Iterable[Item]) -> list[_core.Prediction]:
         check_is_fitted(self)
-        return self.model_.scores(as_inputs(X), self._job())
+        return self.model_.predict(as_inputs(X), self._job())
+
+    def _predict(self, X: Iterable[Item], field: str) -> Floats:
+        rows = [getattr(prediction, field) for prediction in self._predictions(X)]
+        return np.array(rows, np.float32).reshape(-1, len(self.classes_))
 
 
 class EncoderBase(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ModelBase):  # type: ignore[misc]

@@ -35,8 +35,8 @@ def _thread_count(n_jobs: int | None) -> int:
         # joblib's default backend shares out the cores through OMP_NUM_THREADS; the others do not.
         is_worker = bool(joblib.parallel.get_active_backend()[0].nesting_level)
         return 1 if is_worker and "OMP_NUM_THREADS" not in os.environ else 0
-    if n_jobs == 0:
-        raise ValueError("n_jobs must not be 0: None and -1 mean all the cores")
+    if not isinstance(n_jobs, Integral) or not n_jobs:
+        raise ValueError(f"n_jobs must be None or a whole number other than 0, got {n_jobs!r}")
     return n_jobs if n_jobs > 0 else max(1, int(joblib.cpu_count()) + 1 + n_jobs)
 
 
@@ -57,7 +57,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         if not isinstance(seed, Integral):
             seed = int(check_random_state(seed).randint(2**31))
         own = {name: getattr(self, keyword) for keyword, name in self._option_of_keyword.items()}
-        return apply(_core.Options(preset), {"coder.name": coder, "sample.seed": seed, **own})
+        return apply(_core.Options(str(preset)), {"coder.name": coder, "sample.seed": seed, **own})
 
     def _job(self) -> _core.Job:
         is_watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())

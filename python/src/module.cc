@@ -18,16 +18,23 @@ namespace {
 
 using Inputs = std::vector<InputArrays>;
 
+// A file's name need not be UTF-8.
+nb::str ToText(std::string_view text) {
+  return nb::steal<nb::str>(
+      PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "backslashreplace"));
+}
+
+void Warn(const std::vector<std::string>& remarks) {
+  for (const std::string& remark : remarks)
+    nb::module_::import_("warnings").attr("warn")(ToText(remark), nb::arg("stacklevel") = 2);
+}
+
 void TranslateError(const std::exception_ptr& pointer, void* /*payload*/) {
   try {
     std::rethrow_exception(pointer);
   } catch (const Error& error) {
     const bool is_about_file = dynamic_cast<const FileError*>(&error) != nullptr;
-    // A file's name need not be UTF-8.
-    const std::string_view text = error.what();
-    const nb::object message =
-        nb::steal(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "backslashreplace"));
-    PyErr_SetObject(is_about_file ? PyExc_OSError : PyExc_ValueError, message.ptr());
+    PyErr_SetObject(is_about_file ? PyExc_OSError : PyExc_ValueError, ToText(error.what()).ptr());
   }
 }
 
@@ -36,7 +43,7 @@ void BindOptions(nb::module_& module) {
       .def_ro("name", &Choice::name)
       .def_ro("summary", &Choice::summary);
   module.def("presets", Presets);
-  module.def("coders", Coders);
+  module.def("coders", Coders, nb::arg("with_auto") = false);
 
   nb::class_<OptionInfo>(module, "OptionInfo")
       .def_ro("name", &OptionInfo::name)
@@ -70,19 +77,40 @@ void BindModel(nb::module_& module) {
       paths.push_back(std::get<std::filesystem::path>(dataset.inputs[i]));
       labels.push_back(dataset.classes[dataset.labels[i]]);
     }
-    return std::pair(paths, labels);
+    Warn(dataset.remarks);
+    return std::tuple(paths, labels, dataset.groups);
   });
 
+  nb::class_<Prediction>(module, "Prediction")
+      .def_ro("scores", &Prediction::scores)
+      .def_ro("probabilities", &Prediction::probabilities)
+      .def_ro("novelty", &Prediction::novelty)
+      .def_prop_ro("is_novel", &Prediction::is_novel);
+
+  nb::class_<Estimate>(module, "Estimate")
+      .def_ro("value", &Estimate::value)
+      .def_ro("low", &Estimate::low)
+      .def_ro("high", &Estimate::high);
+
+  nb::class_<BlockInfo>(module, "BlockInfo")
+      .def_ro("name", &BlockInfo::name)
+      .def_ro("weight", &BlockInfo::weight);
+
   nb::class_<Model>(module, "Model")
-      .def_static("train",
-                  [](const Inputs& inputs, const std::vector<int>& labels,
-                     const std::vector<std::string>& classes, const std::string& label_type,
-                     const Options& options, const Job& job) {
-                    const Dataset dataset{classes, ViewsOf(inputs), labels, label_type};
-                    return job.Run([&](const Context& context) {
-                      return Model::Train(dataset, options, context);
-                    });
-                  })
+      .def_static(
+          "train",
+          [](const Inputs& inputs, const std::vector<int>& labels,
+             const std::vector<std::string>& classes, const std::string& label_type,
+             const std::vector<int>& groups, const Options& options, bool keep_duplicates,
+             const Job& job) {
+            const Dataset dataset{classes, ViewsOf(inputs), labels, label_type, groups};
+            const Screened screened = job.Run([&](const Context& context) {
+              return Screen(dataset, {&options, 1}, {.keep_duplicates = keep_duplicates}, context);
+            });
+            Warn(screened.remarks);
+            return job.Run(
+                [&](const Context& context) { return Model::Train(screened, options, context); });
+          })
       .def_static("train_encoder",
                   [](const Inputs& inputs, const Options& options, const Job& job) {
                     return job.Run([&](const Context& context) {
@@ -91,10 +119,10 @@ void BindModel(nb::module_& module) {
                   })
       .def_static("load", &Model::Load, nb::call_guard<nb::gil_scoped_release>())
       .def("save", &Model::Save, nb::call_guard<nb::gil_scoped_release>())
-      .def("scores",
+      .def("predict",
            [](const Model& self, const Inputs& inputs, const Job& job) {
-             return ToArray(job.Run(
-                 [&](const Context& context) { return self.Scores(ViewsOf(inputs), context); }));
+             return job.Run(
+                 [&](const Context& context) { return self.Predict(ViewsOf(inputs), context); });
            })
       .def("encode",
            [](const Model& self, const Inputs& inputs, const Job& job) {
@@ -104,9 +132,13 @@ void BindModel(nb::module_& module) {
       .def_prop_ro("classes", &Model::classes)
       .def_prop_ro("label_type", &Model::label_type)
       .def_prop_ro("options", [](const Model& self) { return Options(self.options()); })
+      .def_prop_ro(
+          "blocks", [](const Model& self) { return self.blocks(); }, nb::rv_policy::move)
       .def_prop_ro("vector_size", &Model::vector_size)
       .def_prop_ro("c", [](const Model& self) { return self.summary().c; })
-      .def_prop_ro("estimate", [](const Model& self) { return self.summary().estimate; })
+      .def_prop_ro(
+          "estimate", [](const Model& self) { return self.summary().estimate; },
+          nb::rv_policy::move)
       .def("__getstate__",
            [](const Model& self) {
              const std::string bytes = self.ToBytes();

@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "coding/weights.h"
 #include "kernels/select.h"
 #include "kernels/vector_ops.h"
 
@@ -64,7 +63,7 @@ void FisherCoder::Encode(const DescriptorView& descriptors, CodeSink& sink) cons
     }
     for (int i = 0; i < block.rows(); ++i) {
       const std::span<float> padded = posteriors[i].first(kernels::Padded(counts[i]));
-      GaussianWeights(padded, 1, padded);
+      kernels::Softmin(1, padded, padded);
     }
     for (int i = 0; i < block.rows(); ++i)
       sink.Add(first + i, {live[i].first(counts[i]), posteriors[i].first(counts[i])});

@@ -66,7 +66,7 @@ void LcsrcCoder::Encode(const DescriptorView& descriptors, CodeSink& sink) const
       squared_distances[used++] = candidates.squared_distances(i, c);
     }
     if (options_.weights == Weights::kLsc) {
-      GaussianWeights(squared_distances, options_.beta, weights);
+      kernels::Softmin(options_.beta, squared_distances, weights);
     } else {
       AffineWeights({descriptors.values[i], picks, squared_distances}, words(),
                     LlcCoder::Options().regularization, weights);

@@ -24,6 +24,8 @@ double SquaredDistance(const PaddedMatrix& a, const PaddedMatrix& b) {
 void LowRankSolver::Options::Declare(OptionTable& table) {
   table.Add("lambda1", lambda1, {0, 1e6}, "λ₁, the weight of the nuclear norm. 0 gives the lasso.");
   table.Add("lambda2", lambda2, {0, 1e6}, "λ₂, the weight of the sum of magnitudes.");
+  table.Add("spared", spared, {0, 1024},
+            "Leave this many of the largest singular values out of the nuclear norm. Slower.");
   table.Add("nonnegative", nonnegative, "Keep the codes at 0 or above.");
   table.Add("tolerance", tolerance, {0, 1},
             "Stop when the primal and dual residuals, relative to the descriptors, are below "
@@ -83,7 +85,7 @@ SolveSummary LowRankSolver::Solve(const Options& options, FloatView x, FloatView
     };
     if (is_low_rank) {
       const bool exact = options.tolerance < kLooseTolerance;
-      update(z1_, v1_, [&] { shrinker_.Shrink(options.lambda1 / u, exact, z1_); });
+      update(z1_, v1_, [&] { shrinker_.Shrink(options.lambda1 / u, exact, z1_, options.spared); });
     }
     update(z2_, v2_,
            [&] { kernels::ShrinkEntries(options.lambda2 / u, options.nonnegative, z2_.values()); });
@@ -108,9 +110,9 @@ void LowRankSolver::Factor(float u, int copies) {
 void LowRankSolver::Assess(const Options& options, FloatView x, FloatView d,
                            SolveSummary& summary) {
   const std::vector<double> singular_values = SingularValues(z2_);
-  summary.objective =
-      options.lambda1 * std::reduce(singular_values.begin(), singular_values.end()) +
-      options.lambda2 * kernels::AbsSum(z2_.values());
+  const auto penalised = singular_values.begin() + std::min(options.spared, Size(singular_values));
+  summary.objective = options.lambda1 * std::reduce(penalised, singular_values.end()) +
+                      options.lambda2 * kernels::AbsSum(z2_.values());
   for (int i = 0; i < x.rows(); ++i) {
     std::vector<float> error(x[i].begin(), x[i].end());
     for (int j = 0; j < d.rows(); ++j) kernels::AddScaled(-z2_(j, i), d[j], error);

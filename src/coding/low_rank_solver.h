@@ -21,6 +21,7 @@ class LowRankSolver {
   struct Options {
     float lambda1 = 0.1F;
     float lambda2 = 0.2F;
+    int spared = 0;
     bool nonnegative = true;
     float tolerance = 0.06F;
     int max_iterations = 1000;

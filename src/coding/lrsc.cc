@@ -4,6 +4,19 @@
 #include "kernels/vector_ops.h"
 
 namespace patchlex {
+namespace {
+
+// The s that minimises ‖x − s·Dz‖, for column `i` of z.
+float BestScale(std::span<const float> x, FloatView d, FloatView z, int i) {
+  std::vector<float> rebuilt(x.size());
+  for (int j = 0; j < z.rows(); ++j) {
+    if (z(j, i) != 0) kernels::AddScaled(z(j, i), d[j], rebuilt);
+  }
+  const float squared_length = kernels::Dot(rebuilt, rebuilt);
+  return squared_length > 0 ? kernels::Dot(x, rebuilt) / squared_length : 1;
+}
+
+}  // namespace
 
 void LrscCoder::Calibrate(FloatView sample, Codebook& codebook) {
   codebook.tensors["mean"] = MeanRow(sample);
@@ -60,10 +73,11 @@ void LrscCoder::Encode(const DescriptorView& descriptors, CodeSink& sink) const 
     code_words.resize(z.rows());
     code_weights.resize(z.rows());
     for (int i = 0; i < z.cols(); ++i) {
+      const float scale = options_.rescale ? BestScale(x[i], d, z, i) : 1;
       std::size_t used = 0;
       for (int j = 0; j < z.rows(); ++j) {
         code_words[used] = dictionary[j];
-        code_weights[used] = z(j, i);
+        code_weights[used] = scale * z(j, i);
         used += z(j, i) != 0 ? 1 : 0;
       }
       sink.Add(members[i], {{code_words.data(), used}, {code_weights.data(), used}});

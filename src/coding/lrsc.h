@@ -15,6 +15,7 @@ class LrscCoder final : public Coder {
   struct Options {
     int neighbors = 5;
     Scaling scaling = Scaling::kCentered;
+    bool rescale = false;
     LowRankSolver::Options solver;
 
     void Declare(OptionTable& table) {
@@ -23,6 +24,9 @@ class LrscCoder final : public Coder {
       table.AddChoice("scaling", scaling, {"centered", "unit-words", "none"},
                       "centered takes the training mean from descriptors and words, and gives both "
                       "unit length. unit-words only gives the words unit length.");
+      table.Add(
+          "rescale", rescale,
+          "Undo the shrinkage: scale each code by the factor that best rebuilds its descriptor.");
       solver.Declare(table);
     }
   };

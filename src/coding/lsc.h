@@ -4,6 +4,7 @@
 #pragma once
 
 #include "coding/local_coder.h"
+#include "kernels/vector_ops.h"
 
 namespace patchlex {
 
@@ -24,7 +25,7 @@ class LscCoder final : public LocalCoder {
 
  private:
   int Weigh(const Neighborhood& near, std::span<float> weights) const override {
-    GaussianWeights(near.squared_distances, beta_, weights);
+    kernels::Softmin(beta_, near.squared_distances, weights);
     return Size(weights);
   }
 

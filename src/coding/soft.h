@@ -3,7 +3,7 @@
 #pragma once
 
 #include "coding/coder.h"
-#include "coding/weights.h"
+#include "kernels/vector_ops.h"
 
 namespace patchlex {
 
@@ -24,7 +24,7 @@ class SoftCoder final : public Coder {
     for (int first = 0; first < descriptors.values.rows(); first += kCodingBlock) {
       scorer_.Score(descriptors.values.Rows(first, kCodingBlock), centred, scores);
       for (int i = 0; i < scores.rows(); ++i) {
-        GaussianWeights(scores[i], 2 * beta_, scores[i]);
+        kernels::Softmin(2 * beta_, scores[i], scores[i]);
         sink.Add(first + i, {{}, scores[i]});
       }
     }

@@ -8,11 +8,6 @@
 
 namespace patchlex {
 
-void GaussianWeights(std::span<const float> squared_distances, float beta,
-                     std::span<float> weights) {
-  kernels::Softmin(beta, squared_distances, weights);
-}
-
 void EpanechnikovWeights(std::span<const float> squared_distances, std::span<float> weights) {
   kernels::Affine(-1, squared_distances, squared_distances.back(), weights);
   if (!std::isnormal(weights[0])) weights[0] = 1;

@@ -15,10 +15,6 @@ struct Neighborhood {
   std::span<const float> squared_distances;
 };
 
-// exp(−β·d²), scaled to sum to 1. A constant added to every d² changes nothing. May be in place.
-void GaussianWeights(std::span<const float> squared_distances, float beta,
-                     std::span<float> weights);
-
 // 1 − (d / d_last)², scaled to sum to 1. If all are 0, the nearest word gets 1.
 void EpanechnikovWeights(std::span<const float> squared_distances, std::span<float> weights);
 

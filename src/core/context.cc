@@ -104,7 +104,13 @@ void Context::ForEach(std::string_view stage, int count,
   };
   const int workers = std::min(threads_, count);
   if (workers > 1) {
+#ifdef __SANITIZE_THREAD__  // ThreadSanitizer cannot see how an uninstrumented oneTBB synchronises.
+    std::vector<std::jthread> others;
+    for (int worker = 1; worker < workers; ++worker) others.emplace_back(run_worker, worker);
+    run_worker(0);
+#else
     arena_->execute([&] { tbb::parallel_for(0, workers, run_worker, tbb::simple_partitioner()); });
+#endif
   } else {
     run_worker(0);
   }

@@ -32,6 +32,14 @@ inline std::vector<int> Iota(int count) {
 // The members of each group, in order, given each item's group.
 std::vector<std::vector<int>> GroupMembers(std::span<const int> group_of, int groups);
 
+template <typename Range>
+auto Select(const Range& values, std::span<const int> indices) {
+  std::vector<std::ranges::range_value_t<Range>> selected;
+  selected.reserve(indices.size());
+  for (const int i : indices) selected.push_back(values[i]);
+  return selected;
+}
+
 Matrix<float> SelectRows(FloatView matrix, std::span<const int> rows);
 
 // At most `count` rows, evenly spread.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <utility>
 #include <vector>
@@ -9,7 +10,15 @@
 namespace patchlex {
 
 // What a random stream is for: no two purposes share numbers.
-enum class Stream : std::uint64_t { kSampling, kSeeding, kTemplates, kSplits, kFolds, kSvm };
+enum class Stream : std::uint64_t {
+  kSampling,
+  kSeeding,
+  kTemplates,
+  kSplits,
+  kFolds,
+  kSvm,
+  kSubset
+};
 
 // SplitMix64, keyed by (seed, purpose, item) so that no draw depends on thread scheduling. The
 // standard distributions are avoided because they differ between standard libraries.
@@ -38,6 +47,13 @@ class Random {
     std::vector<int> values = Iota(bound);
     for (int i = 0; i < count; ++i) std::swap(values[i], values[i + Below(bound - i)]);
     values.resize(count);
+    return values;
+  }
+
+  // The same, or all of them if there are fewer, in rising order.
+  std::vector<int> Subset(int count, int bound) {
+    std::vector<int> values = Choose(std::min(count, bound), bound);
+    std::ranges::sort(values);
     return values;
   }
 

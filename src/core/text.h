@@ -25,6 +25,9 @@ inline std::string Lowercase(std::string_view text) {
 // Valid UTF-8 without NUL bytes.
 bool IsUtf8(std::string_view text);
 
+// What names share that differ only in case, spacing or Unicode composition, in any script.
+std::string FoldName(std::string_view name);
+
 // The trimmed parts between separators; none if the text is empty.
 inline std::vector<std::string_view> SplitText(std::string_view text, char separator) {
   std::vector<std::string_view> parts;

@@ -50,28 +50,39 @@ void CheckIsNotSplitLayout(const fs::path& root, const ImagesByClass& classes) {
   for (const auto& [name, images] : classes) {
     const std::string lower = Lowercase(name);
     if (lower != "train" && lower != "training") continue;
-    const bool is_nested = std::ranges::none_of(
-        images,
-        [folder = root / name](const fs::path& image) { return image.parent_path() == folder; });
+    const bool is_nested =
+        std::ranges::none_of(images, [folder = root / name](const ListedImage& image) {
+          return image.path.parent_path() == folder;
+        });
     const bool has_held_out = std::ranges::any_of(classes, [](const auto& other) {
       return Lowercase(other.first).starts_with("test") ||
              Lowercase(other.first).starts_with("val");
     });
-    if (is_nested && has_held_out) {
+    if (is_nested && (has_held_out || classes.size() == 1)) {
       Fail<DataError>("{} holds a training set and a held-out one, not classes: use {}",
                       root.string(), (root / name).string());
     }
   }
 }
 
-ImagesByClass ReadClassFolders(const fs::path& root) {
+ImagesByClass ReadClassFolders(const fs::path& root, std::vector<std::string>& remarks) {
   ImagesByClass classes;
-  for (const fs::path& folder : VisibleEntries(root)) {
-    if (!IsFolder(folder)) continue;
+  int loose = 0;
+  for (const fs::path& entry : VisibleEntries(root)) {
+    if (!IsFolder(entry)) {
+      loose += HasImageExtension(entry) ? 1 : 0;
+      continue;
+    }
     std::set<fs::path> visited = {fs::canonical(root)};
     std::vector<fs::path> images;
-    AppendImages(folder, visited, images);
-    if (!images.empty()) classes[folder.filename()] = std::move(images);
+    AppendImages(entry, visited, images);
+    for (fs::path& image : images) classes[entry.filename()].push_back({std::move(image)});
+    if (images.empty())
+      remarks.push_back(fmt::format("{} has no images, so it is not a class", entry.string()));
+  }
+  if (loose > 0) {
+    remarks.push_back(fmt::format("{} has images outside the class folders, which are not used: {}",
+                                  root.string(), loose));
   }
   CheckIsNotSplitLayout(root, classes);
   if (classes.empty()) {
@@ -81,25 +92,41 @@ ImagesByClass ReadClassFolders(const fs::path& root) {
   return classes;
 }
 
+void CheckSpellings(const fs::path& source, const std::vector<std::string>& classes) {
+  std::map<std::string, std::string> spellings;
+  for (const std::string& name : classes) {
+    if (const auto [first, is_new] = spellings.emplace(FoldName(name), name); !is_new) {
+      Fail<DataError>(
+          "{}: the labels '{}' and '{}' differ only in case or spaces: spell them alike",
+          source.string(), first->second, name);
+    }
+  }
+}
+
 }  // namespace
 
 Dataset Dataset::Subset(std::span<const int> items) const {
-  Dataset subset{classes, {}, {}, label_type};
-  for (const int item : items) {
-    subset.inputs.push_back(inputs[item]);
-    subset.labels.push_back(labels[item]);
-  }
-  return subset;
+  return {classes, Select(inputs, items), Select(labels, items), label_type,
+          groups.empty() ? groups : Select(groups, items)};
 }
 
 Dataset LoadDataset(const fs::path& path) {
   Dataset dataset;
-  for (auto& [name, images] : IsFolder(path) ? ReadClassFolders(path) : ReadLabelFile(path)) {
-    std::ranges::sort(images);
-    dataset.inputs.insert(dataset.inputs.end(), images.begin(), images.end());
-    dataset.labels.insert(dataset.labels.end(), images.size(), Size(dataset.classes));
+  std::map<std::string, int> first_members;
+  for (auto& [name, images] :
+       IsFolder(path) ? ReadClassFolders(path, dataset.remarks) : ReadLabelFile(path)) {
+    std::ranges::sort(images, {}, &ListedImage::path);
+    for (auto& [image, group] : images) {
+      const int item = Size(dataset.inputs);
+      dataset.inputs.emplace_back(std::move(image));
+      dataset.labels.push_back(Size(dataset.classes));
+      dataset.groups.push_back(group.empty() ? item
+                                             : first_members.emplace(group, item).first->second);
+    }
     dataset.classes.push_back(name);
   }
+  if (first_members.empty()) dataset.groups.clear();
+  CheckSpellings(path, dataset.classes);
   return dataset;
 }
 

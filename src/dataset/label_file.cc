@@ -4,6 +4,7 @@
 
 #include <array>
 #include <optional>
+#include <set>
 
 #include "core/fail.h"
 #include "core/files.h"
@@ -18,8 +19,11 @@ namespace fs = std::filesystem;
 
 using Row = std::vector<std::string>;
 
-constexpr std::array<std::string_view, 7> kLabelHeaders = {
-    "label", "labels", "class", "category", "class name", "class_name", "target"};
+// As FoldName() spells them, with "_" and "-" dropped.
+constexpr std::array<std::string_view, 6> kLabelHeaders = {"label",    "labels",    "class",
+                                                           "category", "classname", "target"};
+constexpr std::array<std::string_view, 9> kGroupHeaders = {
+    "group", "groups", "patient", "subject", "batch", "lot", "slide", "specimen", "case"};
 
 // Rows without any text are dropped.
 std::vector<Row> ParseCsv(std::string_view text, char separator) {
@@ -47,8 +51,20 @@ struct Table {
   int path_column;
 };
 
+std::string HeaderKey(const std::string& field) {
+  std::string key = FoldName(field);
+  std::erase_if(key, [](char c) { return c == '_' || c == '-'; });
+  return key;
+}
+
 bool IsLabelHeader(const std::string& field) {
-  return std::ranges::count(kLabelHeaders, Lowercase(field)) > 0;
+  return std::ranges::count(kLabelHeaders, HeaderKey(field)) > 0;
+}
+
+bool IsGroupHeader(const std::string& field) {
+  std::string key = HeaderKey(field);
+  if (key.ends_with("id")) key.resize(key.size() - 2);
+  return std::ranges::count(kGroupHeaders, key) > 0;
 }
 
 // The table starts under a header that names the labels. Failing that, it starts at the first
@@ -105,31 +121,39 @@ void CheckQuotesAreClosed(const Table& table, const fs::path& file) {
   }
 }
 
-int FindLabelColumn(const Table& table, const fs::path& file) {
-  std::vector<int> named;
-  for (int i = 0; i < Size(table.header); ++i) {
-    if (Lowercase(table.header[i]) == "group") {
-      Fail<DataError>(
-          "{} has a group column, but splits cannot keep groups whole: remove it to "
-          "split by image",
-          file.string());
-    }
-    if (IsLabelHeader(table.header[i])) named.push_back(i);
-  }
-  if (named.size() == 1) return named[0];
+struct Columns {
+  int label;
+  std::optional<int> group;
+};
 
-  std::vector<int> filled;
-  for (const Row& row : table.rows) {
-    for (int i = 0; i < Size(row); ++i) {
-      if (i != table.path_column && !row[i].empty() && std::ranges::count(filled, i) == 0)
-        filled.push_back(i);
+// By their headers. Under no header, they follow the path: the label, and then the group.
+Columns FindColumns(const Table& table, const fs::path& file) {
+  const auto headed = [&](const auto& matches) {
+    std::vector<int> columns = Iota(Size(table.header));
+    std::erase_if(columns,
+                  [&](int i) { return i == table.path_column || !matches(table.header[i]); });
+    return columns;
+  };
+  std::vector<int> groups = headed([](const std::string& s) { return HeaderKey(s) == "group"; });
+  if (groups.empty()) groups = headed(IsGroupHeader);
+
+  std::vector<int> labels = headed(IsLabelHeader);
+  if (labels.empty()) {
+    std::set<int> filled;
+    for (const Row& row : table.rows) {
+      for (int i = 0; i < Size(row); ++i) {
+        if (i != table.path_column && !row[i].empty()) filled.insert(i);
+      }
     }
+    if (Size(table.header) < 2 && filled == std::set{1, 2}) return {1, 2};
+    for (const int group : groups) filled.erase(group);
+    labels.assign(filled.begin(), filled.end());
   }
-  if (filled.size() != 1) {
-    Fail<DataError>("{}: cannot tell which column holds the labels: head that one alone 'label'",
-                    file.string());
+  if (labels.size() != 1 || groups.size() > 1) {
+    Fail<DataError>("{0}: cannot tell which column holds the {1}s: head that one alone '{1}'",
+                    file.string(), labels.size() != 1 ? "label" : "group");
   }
-  return filled[0];
+  return {labels[0], groups.empty() ? std::nullopt : std::optional(groups[0])};
 }
 
 }  // namespace
@@ -145,32 +169,29 @@ ImagesByClass ReadLabelFile(const fs::path& path) {
   std::optional<Table> table = FindTable(text);
   if (!table) Fail<DataError>("{} has no row with an image's path and a label", path.string());
   CheckQuotesAreClosed(*table, path);
-  const int label_column = FindLabelColumn(*table, path);
+  const Columns columns = FindColumns(*table, path);
 
   ImagesByClass classes;
-  std::map<fs::path, std::string> label_of;
-  std::map<std::string, std::string> spellings;
+  std::map<fs::path, std::pair<std::string, std::string>> seen;
   for (Row& row : table->rows) {
-    row.resize(std::max({Size(row), table->path_column + 1, label_column + 1}));
+    row.resize(1 + std::max({table->path_column, columns.label, columns.group.value_or(0)}));
     std::string& name = row[table->path_column];
-    const std::string& label = row[label_column];
+    const std::string& label = row[columns.label];
+    const std::string group = columns.group ? FoldName(row[*columns.group]) : "";
     if (name.empty() || label.empty()) {
       Fail<DataError>("{}: the row of '{}' has no {}", path.string(), name + label,
                       name.empty() ? "path" : "label");
     }
-    if (const std::string& first = spellings.emplace(Lowercase(label), label).first->second;
-        first != label) {
-      Fail<DataError>("{}: the labels '{}' and '{}' differ only in case: spell them alike",
-                      path.string(), first, label);
-    }
     std::ranges::replace(name, '\\', '/');
     const fs::path image = path.parent_path() / fs::path(name).lexically_normal();
-    const auto [known, is_new] = label_of.emplace(image, label);
-    if (known->second != label) {
-      Fail<DataError>("{}: {} is labelled both '{}' and '{}'", path.string(), name, known->second,
+    const auto [earlier, is_new] = seen.try_emplace(image, label, group);
+    const auto& [earlier_label, earlier_group] = earlier->second;
+    if (earlier_label != label) {
+      Fail<DataError>("{}: {} is labelled both '{}' and '{}'", path.string(), name, earlier_label,
                       label);
     }
-    if (is_new) classes[label].push_back(image);
+    if (earlier_group != group) Fail<DataError>("{}: {} is in two groups", path.string(), name);
+    if (is_new) classes[label].push_back({image, group});
   }
   return classes;
 }

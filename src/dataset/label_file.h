@@ -7,10 +7,15 @@
 
 namespace patchlex {
 
-using ImagesByClass = std::map<std::string, std::vector<std::filesystem::path>>;
+struct ListedImage {
+  std::filesystem::path path;
+  std::string group = {};  // Empty if it has none.
+};
 
-// Reads a UTF-8 CSV file with an image's path, relative to the file, and its label on each row.
-// A title and a header may stand above the table.
+using ImagesByClass = std::map<std::string, std::vector<ListedImage>>;
+
+// Reads a UTF-8 CSV file with an image's path, relative to the file, its label and perhaps its
+// group on each row. A title and a header may stand above the table.
 ImagesByClass ReadLabelFile(const std::filesystem::path& path);
 
 }  // namespace patchlex

@@ -1,5 +1,6 @@
 #include "patchlex/score.h"
 
+#include <cmath>
 #include <numeric>
 
 namespace patchlex {
@@ -31,6 +32,22 @@ double Score::BalancedAccuracy() const {
     ++present;
   }
   return sum / present;
+}
+
+Estimate Score::Interval(std::span<const int> independent) const {
+  // A mean of C recalls varies as one share of n = C² / Σ(1/count) items does.
+  double present = 0;
+  double reciprocals = 0;
+  for (int c = 0; c < confusion.rows(); ++c) {
+    if (Count(c) == 0) continue;
+    reciprocals += 1.0 / (independent.empty() ? Count(c) : independent[c]);
+    ++present;
+  }
+  const double p = BalancedAccuracy();
+  const double k = 1.96 * 1.96 * reciprocals / (present * present);  // z²/n.
+  const double centre = (p + k / 2) / (1 + k);
+  const double margin = std::sqrt(k * p * (1 - p) + k * k / 4) / (1 + k);
+  return {p, std::clamp(centre - margin, 0.0, p), std::clamp(centre + margin, p, 1.0)};
 }
 
 }  // namespace patchlex

@@ -14,16 +14,37 @@ struct Split {
   std::vector<int> test;
 };
 
+// A view of which item belongs where.
+struct Labelling {
+  Labelling(std::span<const int> labels, int classes, std::span<const int> groups = {})
+      : labels(labels), classes(classes), groups(groups) {}
+  explicit Labelling(const Dataset& dataset)
+      : Labelling(dataset.labels, Size(dataset.classes), dataset.groups) {}
+
+  std::vector<int> ClassSizes(std::span<const int> items) const;
+  std::vector<int> ClassSizes() const { return ClassSizes(Iota(Size(labels))); }
+
+  // The positions in `items` of each group's members, by their first.
+  std::vector<std::vector<int>> GroupsAmong(std::span<const int> items) const;
+
+  std::span<const int> labels;
+  int classes;
+  std::span<const int> groups;  // As in Dataset.
+};
+
+constexpr int kMaxClasses = 10'000;
+
 // Throws a DataError unless the data set is consistent, and has two or more classes with items.
 void CheckTrainable(const Dataset& dataset);
 
-// `test_per_class` of 0 takes all the rest. Throws a DataError that names a class that is too
-// small.
+// Meets `train_per_class` as nearly as whole groups can. `test_per_class` of 0 takes all the rest.
+// Throws a DataError that names a class that is too small.
 Split RandomSplit(const Dataset& dataset, int train_per_class, int test_per_class, Random random);
 
-// Deals each class evenly over the folds. A class's only item is in every training part, and a
-// fold that would test nothing is left out.
-std::vector<Split> StratifiedFolds(std::span<const int> labels, int classes, int folds,
-                                   Random random);
+// Deals whole groups, so that each class is spread evenly over the folds. Every class is in every
+// training part: its only group is never tested. A fold that would test nothing is left out.
+std::vector<Split> StratifiedFolds(const Labelling& labelling, int folds, Random random);
+
+[[noreturn]] void FailAsUnsplittable(std::string_view name);
 
 }  // namespace patchlex

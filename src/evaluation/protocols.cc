@@ -32,14 +32,19 @@ const Protocol& FindProtocol(std::string_view name) {
 }
 
 Dataset Protocol::Select(const Dataset& dataset) const {
-  Dataset selected;
+  std::vector<std::string> names;
+  std::vector<int> items;
+  std::vector<int> labels;
   const auto members = GroupMembers(dataset.labels, Size(dataset.classes));
   for (int c = 0; c < Size(members); ++c) {
     if (std::ranges::count(left_out, Lowercase(dataset.classes[c])) > 0) continue;
-    for (const int item : members[c]) selected.inputs.push_back(dataset.inputs[item]);
-    selected.labels.resize(selected.inputs.size(), Size(selected.classes));
-    selected.classes.push_back(dataset.classes[c]);
+    items.insert(items.end(), members[c].begin(), members[c].end());
+    labels.resize(items.size(), Size(names));
+    names.push_back(dataset.classes[c]);
   }
+  Dataset selected = dataset.Subset(items);
+  selected.classes = std::move(names);
+  selected.labels = std::move(labels);
   if (Size(selected.classes) != classes) {
     Fail<DataError>("the protocol {} has {} classes, but the data has {}", description.name,
                     classes, selected.classes.size());

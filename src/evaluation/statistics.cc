@@ -36,7 +36,13 @@ std::optional<double> Evaluation::Deviation() const {
 }
 
 double Evaluation::Recall(int true_class) const {
-  return MeanOf(PerSplit(*this, [=](const Score& score) { return score.Recall(true_class); }));
+  double right = 0;
+  double tested = 0;
+  for (const Score& split : splits) {
+    right += split.confusion(true_class, true_class);
+    tested += split.Count(true_class);
+  }
+  return right / tested;
 }
 
 Difference PairedDifference(const Evaluation& candidate, const Evaluation& baseline) {

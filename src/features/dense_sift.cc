@@ -3,7 +3,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/fail.h"
 #include "core/numeric.h"
 #include "features/smoothing.h"
 #include "kernels/sift.h"
@@ -14,13 +13,6 @@ namespace {
 
 using kernels::kBinsPerSide;
 using kernels::kOrientations;
-
-// From the first bin's centre to the last one's, inclusive.
-int PatchSpan(int bin) { return (kBinsPerSide - 1) * bin + 1; }
-
-int PatchesAlong(int side, int bin, int step) {
-  return side < PatchSpan(bin) ? 0 : (side - PatchSpan(bin)) / step + 1;
-}
 
 std::array<float, kBinsPerSide> WindowWeights(int bin) {
   const double sigma = 1.5 * bin;
@@ -36,61 +28,27 @@ std::array<float, kBinsPerSide> WindowWeights(int bin) {
 
 }  // namespace
 
-void SiftOptions::Validate() const {
-  if (bin_sizes.empty() || bin_sizes.size() > 16) {
-    Fail<OptionError>("sift.bin_sizes must have from 1 to 16 numbers, got {}", bin_sizes.size());
-  }
-}
+void DenseSift::Describe(FloatView image, const PatchGrid& grid, const SiftOptions& options,
+                         MatrixView<float> descriptors) {
+  const int bin = grid.bin;
+  const int step = grid.step;
+  const int spacing = std::gcd(bin, step);  // Every bin's centre lies on a grid this fine.
+  const auto bins_along = [=](int patches) {
+    return ((patches - 1) * step + PatchSpan(bin) - 1) / spacing + 1;
+  };
+  Smooth(image, bin);
+  FilterOrientations(bin, spacing, bins_along(grid.rows), bins_along(grid.cols));
 
-void DenseSift::Describe(FloatView image, const SiftOptions& options, Descriptors& descriptors) {
-  const int step = options.step;
-  int count = 0;
-  for (const int bin : options.bin_sizes) {
-    count += PatchesAlong(image.rows(), bin, step) * PatchesAlong(image.cols(), bin, step);
-  }
-  if (count == 0) {
-    Fail<DataError>(
-        "too small: within image.max_side it has {0}x{1} pixels, and one patch needs {2}x{2}",
-        image.cols(), image.rows(), PatchSpan(std::ranges::min(options.bin_sizes)));
-  }
-  if (count > kMaxDescriptors) {
-    Fail<DataError>("it would have {} descriptors, and the limit is {}: raise sift.step", count,
-                    kMaxDescriptors);
-  }
-  descriptors.values.Resize(count, kernels::kSiftDimension);
-  descriptors.positions.Resize(count, 2);
-
-  int first = 0;
-  for (const int bin : options.bin_sizes) {
-    const int rows = PatchesAlong(image.rows(), bin, step);
-    const int cols = PatchesAlong(image.cols(), bin, step);
-    if (rows == 0 || cols == 0) continue;
-    const int spacing = std::gcd(bin, step);  // Every bin's centre lies on a grid this fine.
-    const auto bins_along = [=](int patches) {
-      return ((patches - 1) * step + PatchSpan(bin) - 1) / spacing + 1;
-    };
-    Smooth(image, bin);
-    FilterOrientations(bin, spacing, bins_along(rows), bins_along(cols));
-
-    kernels::SiftRow row{.bins = {},
-                         .bin_step = bin / spacing,
-                         .patch_step = step / spacing,
-                         .window = WindowWeights(bin),
-                         .full_mass = options.contrast * static_cast<float>(Square(PatchSpan(bin))),
-                         .root = options.root};
-    const auto centre = [=](int patch, int side) {
-      return (static_cast<float>(patch * step) + 1.5F * static_cast<float>(bin)) /
-             static_cast<float>(side);
-    };
-    for (int y = 0; y < rows; ++y, first += cols) {
-      for (int i = 0; i < kBinsPerSide; ++i)
-        row.bins[i] = bins_[(y * step + i * bin) / spacing].data();
-      kernels::AssembleSift(row, descriptors.values.view().Rows(first, cols));
-      for (int x = 0; x < cols; ++x) {
-        descriptors.positions(first + x, 0) = centre(x, image.cols());
-        descriptors.positions(first + x, 1) = centre(y, image.rows());
-      }
-    }
+  kernels::SiftRow row{.bins = {},
+                       .bin_step = bin / spacing,
+                       .patch_step = step / spacing,
+                       .window = WindowWeights(bin),
+                       .full_mass = options.contrast * static_cast<float>(Square(PatchSpan(bin))),
+                       .root = options.root};
+  for (int y = 0; y < grid.rows; ++y) {
+    for (int i = 0; i < kBinsPerSide; ++i)
+      row.bins[i] = bins_[(y * step + i * bin) / spacing].data();
+    kernels::AssembleSift(row, descriptors.Rows(y * grid.cols, grid.cols));
   }
 }
 

@@ -5,38 +5,16 @@
 
 #pragma once
 
-#include <vector>
-
-#include "core/option_table.h"
-#include "patchlex/input.h"
+#include "features/patch_grid.h"
 
 namespace patchlex {
-
-struct SiftOptions {
-  std::vector<int> bin_sizes = {4};
-  int step = 4;
-  float contrast = 0.02F;
-  bool root = false;
-
-  void Declare(OptionTable& table) {
-    table.Add("bin_sizes", bin_sizes, {1, 64},
-              "Pixels per spatial bin, one number per scale. A patch is four bins wide.");
-    table.Add("step", step, {1, 256}, "Pixels between neighbouring patches.");
-    table.Add("contrast", contrast, {0, 1},
-              "A patch of lower contrast gets a shorter descriptor, in proportion.");
-    table.Add("root", root, "RootSIFT: scale to a sum of 1, then take square roots.");
-  }
-
-  void Validate() const;
-};
-
-constexpr int kMaxDescriptors = 2'000'000;
 
 // Keeps its buffers from one image to the next.
 class DenseSift {
  public:
-  // Scales that do not fit in the image are left out. If none fits, throws a DataError.
-  void Describe(FloatView image, const SiftOptions& options, Descriptors& descriptors);
+  // A row of `descriptors` per patch.
+  void Describe(FloatView image, const PatchGrid& grid, const SiftOptions& options,
+                MatrixView<float> descriptors);
 
  private:
   void Smooth(FloatView image, int bin);

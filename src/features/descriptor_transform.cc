@@ -1,5 +1,7 @@
 #include "features/descriptor_transform.h"
 
+#include <cmath>
+
 #include "core/fail.h"
 #include "kernels/vector_ops.h"
 #include "linalg/pca.h"
@@ -31,8 +33,13 @@ void CheckDescriptors(const DescriptorView& descriptors) {
 Tensors DescriptorTransform::Learn(const TransformOptions& options, FloatView sample) {
   if (options.pca == 0) return {};
   Pca pca = FitPca(sample);
-  return {{"mean", std::move(pca.mean)},
-          {"axes", Matrix<float>(pca.axes.view().Rows(0, options.pca))}};
+  Matrix<float> axes(pca.axes.view().Rows(0, options.pca));
+  for (int j = 0; options.whiten && j < axes.rows(); ++j) {
+    // The floor keeps rounding errors from being blown up.
+    const double variance = pca.variances[j] + 1e-3 * pca.variances[0] + 1e-20;
+    kernels::Scale(static_cast<float>(1 / std::sqrt(axes.rows() * variance)), axes[j], axes[j]);
+  }
+  return {{"mean", std::move(pca.mean)}, {"axes", std::move(axes)}};
 }
 
 DescriptorTransform::DescriptorTransform(const TransformOptions& options, int input_dimension,

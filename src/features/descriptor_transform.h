@@ -13,11 +13,13 @@ namespace patchlex {
 
 struct TransformOptions {
   int pca = 0;
+  bool whiten = false;
   float position = 0;
 
   void Declare(OptionTable& table) {
     table.Add("pca", pca, {0, 4096},
               "Keep at most this many principal components. 0 turns PCA off.");
+    table.Add("whiten", whiten, "Give the principal components equal variances, which sum to 1.");
     table.Add("position", position, {0, 1e3},
               "Append (x − ½, y − ½), times this weight, to each descriptor. 0 appends nothing.");
   }

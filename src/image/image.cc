@@ -10,8 +10,9 @@
 #include "core/files.h"
 #include "core/numeric.h"
 #include "core/text.h"
-#include "image/grey.h"
+#include "image/luma.h"
 #include "image/pnm.h"
+#include "image/tiff.h"
 
 namespace patchlex {
 namespace {
@@ -25,22 +26,22 @@ constexpr std::array<std::string_view, 17> kExtensions = {
     ".jpg", ".jpeg", ".jpe", ".jfif", ".png", ".tif",  ".tiff", ".webp", ".gif",
     ".pbm", ".pgm",  ".ppm", ".pnm",  ".bmp", ".heic", ".heif", ".avif"};
 
-struct Extent {
-  int width;
-  int height;
-};
+// The extent whose longer side is from `least` to `most`.
+Extent Fit(Extent extent, int least, int most) {
+  const int side = std::max(extent.width, extent.height);
+  const double scale = static_cast<double>(std::min(std::max(side, least), most)) / side;
+  const auto scaled = [=](int length) {
+    return std::max(1, static_cast<int>(std::lround(length * scale)));
+  };
+  return {scaled(extent.width), scaled(extent.height)};
+}
 
-Extent ShrunkExtent(const VipsImage& image, int max_side) {
+Extent CheckedExtent(const VipsImage& image) {
   if (std::int64_t{image.Xsize} * image.Ysize > kMaxPixels) {
     Fail<DataError>("it has {}x{} pixels; the limit is {} million", image.Xsize, image.Ysize,
                     kMaxPixels / 1'000'000);
   }
-  const double scale =
-      std::min(1.0, static_cast<double>(max_side) / std::max(image.Xsize, image.Ysize));
-  const auto shrink = [=](int side) {
-    return std::max(1, static_cast<int>(std::lround(side * scale)));
-  };
-  return {shrink(image.Xsize), shrink(image.Ysize)};
+  return {image.Xsize, image.Ysize};
 }
 
 // Opens an image to be pulled from top to bottom. `arguments` are name-value pairs.
@@ -73,21 +74,28 @@ Owned<VipsImage> LoadBmp(VipsSource* source) {
 }
 
 // Pulls pixels on this thread: libvips' own thread pool would hang a forked child.
-void Pull(Owned<VipsImage> source, Extent extent, const ImageOptions& options, Image& image) {
-  ConvertToGrey(source, options.white_level);
+void Pull(Owned<VipsImage> source, const ImageOptions& options, Picture& picture) {
+  picture.depth = ConvertToLuma(source, options);
+  const Extent extent = Fit(picture.original, options.min_side, options.max_side);
   if (extent.width != source->Xsize || extent.height != source->Ysize) {
     Apply(source, vips_resize, static_cast<double>(extent.width) / source->Xsize, "vscale",
           static_cast<double>(extent.height) / source->Ysize, "kernel", VIPS_KERNEL_LINEAR);
   }
   constexpr int kStrip = 16;
-  image.Resize(source->Ysize, source->Xsize);
+  const int width = source->Xsize;
+  const int bands = source->Bands;
+  picture.planes.resize(bands);
+  for (Image& plane : picture.planes) plane.Resize(source->Ysize, width);
   const Owned<VipsRegion> region(vips_region_new(source.get()));
-  for (int top = 0; top < image.rows(); top += kStrip) {
-    const VipsRect strip{0, top, image.cols(), std::min(kStrip, image.rows() - top)};
+  for (int top = 0; top < source->Ysize; top += kStrip) {
+    const VipsRect strip{0, top, width, std::min(kStrip, source->Ysize - top)};
     if (vips_region_prepare(region.get(), &strip) != 0) FailWithVipsError();
     for (int y = top; y < top + strip.height; ++y) {
       const auto* row = reinterpret_cast<const float*>(VIPS_REGION_ADDR(region.get(), 0, y));
-      std::copy_n(row, image.cols(), image[y].begin());
+      for (int band = 0; band < bands; ++band) {
+        const std::span<float> out = picture.planes[band][y];
+        for (int x = 0; x < width; ++x) out[x] = row[x * bands + band];
+      }
     }
   }
 }
@@ -104,7 +112,7 @@ void TurnUpright(int orientation, Image& image) {
   for (int y = 0; turn % 2 == 1 && y < image.rows(); ++y) std::ranges::reverse(image[y]);
 }
 
-void Decode(const std::filesystem::path& path, const ImageOptions& options, Image& image) {
+void Decode(const std::filesystem::path& path, const ImageOptions& options, Picture& picture) {
   const Owned<VipsSource> source(vips_source_new_from_file(path.c_str()));
   if (!source) FailWithVipsError();
   const auto* loader = std::ranges::find_if(kLoaders, [&](std::string_view name) {
@@ -118,19 +126,25 @@ void Decode(const std::filesystem::path& path, const ImageOptions& options, Imag
     Fail<DataError>("it has {} pages; save each as a file of its own", pages);
   }
 
-  const Extent extent = ShrunkExtent(*loaded, options.max_side);
+  if (format.starts_with("tiff") && IsRawYCbCrTiff(path))
+    Fail<DataError>("it is a YCbCr TIFF without JPEG compression; save it as RGB");
+
+  picture.original = CheckedExtent(*loaded);
+  const Extent extent = ShrunkExtent(picture.original, options);
   if (format.starts_with("ppm") && IsTruncatedPnm(path, loaded->Xsize, loaded->Ysize)) {
     Fail<DataError>("it is cut short");
   }
   // JPEG can skip most of its work at 1/2, 1/4 or 1/8 size. A last factor of 2 is left to the
-  // resampler, which aliases less.
-  const unsigned spare = std::min(loaded->Xsize / extent.width, loaded->Ysize / extent.height) / 2;
-  if (spare >= 2 && format.starts_with("jpeg")) {
-    loaded = Load(format, "source", source.get(), "shrink", std::min(std::bit_floor(spare), 8U));
+  // resampler, which aliases less; at 1/8, which gives plain block means, 1.5 is enough.
+  const unsigned ratio = std::min(loaded->Xsize / extent.width, loaded->Ysize / extent.height);
+  if (ratio >= 4 && format.starts_with("jpeg")) {
+    loaded =
+        Load(format, "source", source.get(), "shrink", ratio >= 12 ? 8 : std::bit_floor(ratio / 2));
   }
   const int orientation = vips_image_get_orientation(loaded.get());
-  Pull(std::move(loaded), extent, options, image);
-  TurnUpright(orientation, image);
+  Pull(std::move(loaded), options, picture);
+  for (Image& plane : picture.planes) TurnUpright(orientation, plane);
+  if (orientation >= 5) std::swap(picture.original.width, picture.original.height);
 }
 
 // All threads share libvips' error log. So a failed job is repeated alone, for its own message.
@@ -162,23 +176,27 @@ Owned<VipsImage> Wrap(const PixelView& pixels) {
 
 }  // namespace
 
-void ReadImage(const std::filesystem::path& path, const ImageOptions& options, Image& image) {
+Extent ShrunkExtent(Extent original, const ImageOptions& options) {
+  return Fit(original, 0, options.max_side);
+}
+
+void ReadImage(const std::filesystem::path& path, const ImageOptions& options, Picture& picture) {
   CheckIsFile(path);
   try {
-    RunVips([&] { Decode(path, options, image); });
+    RunVips([&] { Decode(path, options, picture); });
   } catch (const DataError& error) {
     Fail<FileError>("{}: cannot read the image: {}", path.string(), error.what());
   }
 }
 
-void ConvertImage(const PixelView& pixels, const ImageOptions& options, Image& image) {
+void ConvertImage(const PixelView& pixels, const ImageOptions& options, Picture& picture) {
   if (pixels.width < 1 || pixels.height < 1 || pixels.channels < 1) {
     Fail<DataError>("too small: it has no pixels");
   }
   RunVips([&] {
     Owned<VipsImage> wrapped = Wrap(pixels);
-    const Extent extent = ShrunkExtent(*wrapped, options.max_side);
-    Pull(std::move(wrapped), extent, options, image);
+    picture.original = CheckedExtent(*wrapped);
+    Pull(std::move(wrapped), options, picture);
   });
 }
 

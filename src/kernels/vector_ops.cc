@@ -26,12 +26,22 @@ float AbsSum(In x) {
                               HWY_ATTR { return sum + hn::Abs(hn::LoadU(d, &x[i])); });
 }
 
-float Min(In x) {
+// The least of the values, each mapped first.
+template <typename Map>
+HWY_INLINE float Least(In x, const Map& map) {
   auto least = hn::Set(kFloats, std::numeric_limits<float>::infinity());
   int i = 0;
-  for (; i + kLanes <= Size(x); i += kLanes) least = hn::Min(least, hn::LoadU(kFloats, &x[i]));
-  for (; i < Size(x); ++i) least = hn::Min(least, hn::Set(kFloats, x[i]));
+  for (; i + kLanes <= Size(x); i += kLanes) least = hn::Min(least, map(hn::LoadU(kFloats, &x[i])));
+  for (; i < Size(x); ++i) least = hn::Min(least, map(hn::Set(kFloats, x[i])));
   return hn::GetLane(hn::MinOfLanes(kFloats, least));
+}
+
+float Min(In x) {
+  return Least(x, [](FloatVector v) HWY_ATTR { return v; });
+}
+
+float Max(In x) {
+  return -Least(x, [](FloatVector v) HWY_ATTR { return hn::Neg(v); });
 }
 
 float SquaredDistance(In x, In y) { return InlineSquaredDistance(x, y); }
@@ -110,6 +120,25 @@ void WeightedSum(std::span<const float* const> rows, In weights, Out out) {
   });
 }
 
+float RoundToBytes(In x, std::int8_t* bytes) {
+  const float unit = std::max({Max(x), -Min(x), 1e-30F}) / 127;
+  ForLanes(Size(x), [=](auto d, int j) HWY_ATTR {
+    const hn::Rebind<std::int8_t, decltype(d)> narrow;
+    const auto rounded = hn::NearestInt(hn::LoadU(d, &x[j]) * hn::Set(d, 1 / unit));
+    hn::StoreU(hn::DemoteTo(narrow, rounded), narrow, bytes + j);
+  });
+  return unit;
+}
+
+void ScaleBytes(float unit, const std::int8_t* bytes, Out out) {
+  ForLanes(Size(out), [=](auto d, int i) HWY_ATTR {
+    const hn::Rebind<std::int8_t, decltype(d)> narrow;
+    const auto whole =
+        hn::PromoteTo(hn::RebindToSigned<decltype(d)>(), hn::LoadU(narrow, bytes + i));
+    hn::StoreU(hn::Set(d, unit) * hn::ConvertTo(d, whole), d, &out[i]);
+  });
+}
+
 }  // namespace patchlex::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -120,6 +149,7 @@ float Dot(In x, In y) { PATCHLEX_DISPATCH(Dot, x, y); }
 float Sum(In x) { PATCHLEX_DISPATCH(Sum, x); }
 float AbsSum(In x) { PATCHLEX_DISPATCH(AbsSum, x); }
 float Min(In x) { PATCHLEX_DISPATCH(Min, x); }
+float Max(In x) { PATCHLEX_DISPATCH(Max, x); }
 float SquaredDistance(In x, In y) { PATCHLEX_DISPATCH(SquaredDistance, x, y); }
 float Intersection(In x, In y) { PATCHLEX_DISPATCH(Intersection, x, y); }
 void Combine(float a, In x, float b, In y, Out out) { PATCHLEX_DISPATCH(Combine, a, x, b, y, out); }
@@ -131,6 +161,11 @@ void Exp(float a, Out x) { PATCHLEX_DISPATCH(Exp, a, x); }
 void Softmin(float a, In x, Out out) { PATCHLEX_DISPATCH(Softmin, a, x, out); }
 void WeightedSum(std::span<const float* const> rows, In weights, Out out) {
   PATCHLEX_DISPATCH(WeightedSum, rows, weights, out);
+}
+
+float RoundToBytes(In x, std::int8_t* bytes) { PATCHLEX_DISPATCH(RoundToBytes, x, bytes); }
+void ScaleBytes(float unit, const std::int8_t* bytes, Out out) {
+  PATCHLEX_DISPATCH(ScaleBytes, unit, bytes, out);
 }
 
 void NormalizeL2(Out x) {

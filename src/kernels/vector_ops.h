@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <cstdint>
 #include <span>
 
 namespace patchlex::kernels {
@@ -13,6 +14,7 @@ float Dot(In x, In y);
 float Sum(In x);
 float AbsSum(In x);
 float Min(In x);
+float Max(In x);
 float SquaredDistance(In x, In y);
 
 // Σ min(x, y).
@@ -45,6 +47,10 @@ void Softmin(float a, In x, Out out);
 
 // out = Σ weights[i]·rows[i].
 void WeightedSum(std::span<const float* const> rows, In weights, Out out);
+
+// Returns the unit for which x ≈ unit·bytes, with the bytes from −127 to 127.
+float RoundToBytes(In x, std::int8_t* bytes);
+void ScaleBytes(float unit, const std::int8_t* bytes, Out out);
 
 // Scale to a Euclidean length, or an absolute sum, of 1. Zero stays zero.
 void NormalizeL2(Out x);

@@ -53,7 +53,8 @@ void AddToDiagonal(double value, PaddedMatrix& matrix) {
 
 }  // namespace
 
-void SingularValueShrinker::Shrink(float threshold, bool exact, PaddedMatrix& a) {
+void SingularValueShrinker::Shrink(float threshold, bool exact, PaddedMatrix& a, int spared) {
+  exact = exact || spared > 0;
   const bool is_wide = a.rows() < a.cols();  // Then G = AAᵀ is smaller, and f(G) goes on the left.
   if (!exact) {
     if (is_wide) {
@@ -64,19 +65,20 @@ void SingularValueShrinker::Shrink(float threshold, bool exact, PaddedMatrix& a)
     powers_[0].Resize(tall.cols(), tall.cols());
     kernels::Multiply(kernels::Transposed(tall), tall, powers_[0]);
   }
-  if (exact || !FilterByPolynomial(threshold)) FilterExactly(threshold, a);
+  if (exact || !FilterByPolynomial(threshold)) FilterExactly(threshold, spared, a);
   result_.Resize(a.rows(), a.cols());
   kernels::Multiply(is_wide ? filter_ : a, is_wide ? a : filter_, result_);
   std::swap(a, result_);
 }
 
-void SingularValueShrinker::FilterExactly(float threshold, FloatView a) {
+void SingularValueShrinker::FilterExactly(float threshold, int spared, FloatView a) {
   const Spectrum spectrum = DecomposeSymmetric(SmallerGram(a));
   const int n = Size(spectrum.values);
   const auto is_kept = [=](double value) { return value > Square<double>(threshold); };
-  partial_.Reset(static_cast<int>(std::ranges::count_if(spectrum.values, is_kept)), n);
+  const auto kept = static_cast<int>(std::ranges::count_if(spectrum.values, is_kept));
+  partial_.Reset(std::clamp(spared, kept, n), n);
   for (int i = 0; i < partial_.rows(); ++i) {
-    const double root = std::sqrt(1 - threshold / std::sqrt(spectrum.values[i]));
+    const double root = i < spared ? 1 : std::sqrt(1 - threshold / std::sqrt(spectrum.values[i]));
     for (int j = 0; j < n; ++j) partial_(i, j) = static_cast<float>(root * spectrum.vectors(i, j));
   }
   filter_.Resize(n, n);

@@ -16,13 +16,14 @@ namespace patchlex {
 
 class SingularValueShrinker {
  public:
-  void Shrink(float threshold, bool exact, kernels::PaddedMatrix& a);
+  // The `spared` largest singular values stay as they are, which takes the exact form.
+  void Shrink(float threshold, bool exact, kernels::PaddedMatrix& a, int spared = 0);
 
  private:
   static constexpr int kPowers = 3;
 
   // Each leaves f(G) in filter_.
-  void FilterExactly(float threshold, FloatView a);
+  void FilterExactly(float threshold, int spared, FloatView a);
   bool FilterByPolynomial(float threshold);
 
   kernels::PaddedMatrix transposed_;

@@ -13,6 +13,7 @@
 #include "coding/soft.h"
 #include "coding/vlad.h"
 #include "core/choices.h"
+#include "pipeline/block_table.h"
 
 namespace patchlex {
 namespace {
@@ -63,6 +64,7 @@ const std::vector<CoderEntry>& CoderTable() {
                        {"codebook.words=64", "pooling.method=sum", "pooling.pyramid=1x1,2x2",
                         "pooling.level_weights=", "pooling.normalize_words=true", "pooling.norm=l2",
                         "svm.kernel=linear"}),
+      AutoEntry(),
   };
   return table;
 }
@@ -71,6 +73,10 @@ const CoderEntry& FindCoder(std::string_view name) {
   return FindChoice(CoderTable(), "coder", name);
 }
 
-std::vector<Choice> Coders() { return Descriptions(CoderTable()); }
+std::vector<Choice> Coders(bool with_auto) {
+  std::vector<Choice> coders = Descriptions(CoderTable());
+  if (!with_auto) coders.pop_back();
+  return coders;
+}
 
 }  // namespace patchlex

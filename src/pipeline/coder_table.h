@@ -23,6 +23,7 @@ struct CoderEntry {
   std::function<std::unique_ptr<Coder>(std::vector<OptionInfo>, const Codebook&)> make;
 };
 
+// The last entry is "auto", which has options but neither learns nor makes a coder.
 const std::vector<CoderEntry>& CoderTable();
 
 const CoderEntry& FindCoder(std::string_view name);

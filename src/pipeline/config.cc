@@ -1,6 +1,7 @@
 #include "pipeline/config.h"
 
 #include "core/choices.h"
+#include "pipeline/block_table.h"
 
 namespace patchlex {
 
@@ -28,6 +29,7 @@ Config::Config(const Options& options) : options_(options) {
   Bind(list);
   sift.Validate();
   pooling.Levels();
+  if (is_auto()) CheckAutoOptions(*this);
 
   std::string key;
   for (int stage = 0; stage < Size(keys_); ++stage) {

@@ -3,11 +3,11 @@
 #include <array>
 #include <string>
 
-#include "classifier/classifier.h"
+#include "classifier/machines.h"
 #include "codebook/kmeans.h"
 #include "codebook/refinement.h"
-#include "features/dense_sift.h"
 #include "features/descriptor_transform.h"
+#include "features/patch_grid.h"
 #include "features/superpixels.h"
 #include "image/image.h"
 #include "pipeline/coder_table.h"
@@ -35,11 +35,13 @@ constexpr std::array<std::string_view, 10> kStageNames = {
 
 struct SampleOptions {
   int descriptors = 200000;
+  int images = 0;
   std::uint32_t seed = 0;
 
   void Declare(OptionTable& table) {
     table.Add("descriptors", descriptors, {1, 1e7},
               "The descriptors that the codebook is learnt on, drawn equally from each image.");
+    table.Add("images", images, {0, 1e9}, "Draw them from at most this many images. 0 means all.");
     table.Add("seed", seed, {0, 4294967295}, "The seed of every random choice in training.");
   }
 };
@@ -67,6 +69,8 @@ class Config : public StageOptions {
   explicit Config(const Options& options);
 
   const Options& options() const { return options_; }
+
+  bool is_auto() const { return !coder->make; }
 
   // Equal keys mean equal options up to and including the stage, and so equal results.
   const std::string& Key(Stage stage) const { return keys_[static_cast<int>(stage)]; }

@@ -4,60 +4,46 @@
 
 namespace patchlex {
 
-void Describer::Start(const Input& input) {
+void Describer::Start(const Input& input, const Survey* survey) {
   input_ = &input;
+  survey_ = survey;
   image_memo_.Forget();
   sift_memo_.Forget();
   regions_.clear();
 }
 
-FloatView Describer::Pixels(const Config& config) {
-  image_memo_.Ensure(config.Key(Stage::kImage), [&] {
-    if (const auto* path = std::get_if<std::filesystem::path>(input_)) {
-      ReadImage(*path, config.image, image_);
-    } else if (const auto* pixels = std::get_if<PixelView>(input_)) {
-      ConvertImage(*pixels, config.image, image_);
-    } else {
-      Fail<DataError>("it holds descriptors, where an image is needed");
-    }
-  });
-  return image_;
+const Picture& Describer::Pixels(const Config& config) {
+  image_memo_.Ensure(config.Key(Stage::kImage),
+                     [&] { LoadPicture(*input_, survey_, config.image, picture_); });
+  return picture_;
+}
+
+void Describer::CheckFits(const Config& config) {
+  if (std::holds_alternative<DescriptorView>(*input_)) return;
+  config.sift.CheckFits(ShrunkExtent(Pixels(config).original, config.image));
 }
 
 DescriptorView Describer::Describe(const Config& config, bool with_regions) {
-  seconds_ = 0;
+  used_.clear();
   if (const auto* given = std::get_if<DescriptorView>(input_)) {
     CheckDescriptors(*given);
     return *given;
   }
-  const FloatView image = Pixels(config);
+  const Picture& picture = Pixels(config);
   sift_memo_.Ensure(config.Key(Stage::kSift),
-                    [&] { sift_.Describe(image, config.sift, descriptors_); });
-  seconds_ = image_memo_.seconds() + sift_memo_.seconds();
-  if (!with_regions) return descriptors_.view();
+                    [&] { describer_.Describe(picture, config.image, config.sift, patches_); });
+  used_ = {&image_memo_, &sift_memo_};
+  DescriptorView descriptors = patches_.descriptors.view();
+  if (!with_regions) return descriptors;
 
   Regions& regions = regions_[config.SuperpixelKey()];
   regions.memo.Ensure(config.SuperpixelKey(), [&] {
     regions.numbers =
-        RegionsAt(superpixels_.Segment(image, config.regions), descriptors_.positions);
+        RegionsAt(superpixels_.Segment(picture.grey(), config.regions), patches_.centres);
   });
-  seconds_ += regions.memo.seconds();
-  return {descriptors_.values, descriptors_.positions, regions.numbers};
-}
-
-std::exception_ptr CatchNamed(const Input& input, int item, const std::function<void()>& work) {
-  try {
-    work();
-    return nullptr;
-  } catch (const FileError&) {
-    return std::current_exception();  // Already named.
-  } catch (const DataError& error) {
-    const auto* path = std::get_if<std::filesystem::path>(&input);
-    const std::string name = path != nullptr ? path->string()
-                             : item < 0      ? "the input"
-                                             : fmt::format("input {}", item);
-    return std::make_exception_ptr(DataError(fmt::format("{}: {}", name, error.what())));
-  }
+  used_.push_back(&regions.memo);
+  descriptors.regions = regions.numbers;
+  return descriptors;
 }
 
 }  // namespace patchlex

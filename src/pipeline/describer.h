@@ -4,7 +4,8 @@
 #include <string>
 
 #include "core/stopwatch.h"
-#include "pipeline/config.h"
+#include "features/patches.h"
+#include "pipeline/survey.h"
 
 namespace patchlex {
 
@@ -21,6 +22,7 @@ class StageMemo {
     key_ = key;
   }
   void Forget() { key_.clear(), seconds_ = 0; }
+  const std::string& key() const { return key_; }
   double seconds() const { return seconds_; }
 
  private:
@@ -32,16 +34,22 @@ class StageMemo {
 // configurations, it repeats only the stages whose options differ from the last call's.
 class Describer {
  public:
-  // `input` must outlive the calls that follow.
-  void Start(const Input& input);
+  // Both must outlive the calls that follow.
+  void Start(const Input& input, const Survey* survey = nullptr);
 
-  FloatView Pixels(const Config& config);
+  const Picture& Pixels(const Config& config);
 
-  // Dense SIFT, or the input's own descriptors. The view lasts until the next call.
+  // Throws a DataError if the input is an image that has no room for a patch.
+  void CheckFits(const Config& config);
+
+  // The patches' descriptors, or the input's own. The view lasts until the next call.
   DescriptorView Describe(const Config& config, bool with_regions);
 
-  // What the last Describe() would have taken on its own.
-  double seconds() const { return seconds_; }
+  // Of the last image that was described.
+  const Patches& patches() const { return patches_; }
+
+  // The stages that the last Describe() relied on.
+  const std::vector<const StageMemo*>& used() const { return used_; }
 
  private:
   struct Regions {
@@ -50,22 +58,15 @@ class Describer {
   };
 
   const Input* input_ = nullptr;
-  double seconds_ = 0;
+  const Survey* survey_ = nullptr;
+  std::vector<const StageMemo*> used_;
   StageMemo image_memo_;
-  Image image_;
+  Picture picture_;
   StageMemo sift_memo_;
-  DenseSift sift_;
-  Descriptors descriptors_;
+  PatchDescriber describer_;
+  Patches patches_;
   Superpixels superpixels_;
   std::map<std::string, Regions> regions_;
 };
-
-// Runs `work` on one input, and returns the input's fault, if any, with its name in the message.
-// `item` numbers an input that has no path; −1 is for an input that stands alone.
-std::exception_ptr CatchNamed(const Input& input, int item, const std::function<void()>& work);
-
-inline void ThrowIf(const std::exception_ptr& error) {
-  if (error) std::rethrow_exception(error);
-}
 
 }  // namespace patchlex

@@ -3,49 +3,65 @@
 #include <memory>
 #include <span>
 
+#include "pipeline/block_table.h"
 #include "pipeline/describer.h"
+#include "pipeline/faults.h"
 #include "pipeline/learnt_coder.h"
 
 namespace patchlex {
 
-// Everything between an input and its pooled vector. Encoders may share their learnt parts.
-struct Encoder {
-  Encoder(Config config, bool reads_images, std::shared_ptr<const DescriptorTransform> transform,
-          std::shared_ptr<const LearntCoder> learnt);
+// One way from an input to a pooled vector. Blocks may share their learnt parts.
+struct Block : BlockPlan {
+  Block(BlockPlan plan, std::shared_ptr<const DescriptorTransform> transform,
+        std::shared_ptr<const LearntCoder> learnt);
 
-  int vector_size() const { return pyramid.size(); }
-
-  Config config;
-  bool reads_images;  // Or was learnt on the caller's own descriptors.
   std::shared_ptr<const DescriptorTransform> transform;
   std::shared_ptr<const LearntCoder> learnt;
   Pyramid pyramid;
 };
 
-// One worker's buffers. Each stage runs once for consecutive encoders that agree up to it, so
-// encoders that are sorted by their keys share all that they can.
+// An input's vector lists its blocks' vectors, each times the square root of the block's weight.
+struct Encoder {
+  int vector_size() const;
+
+  Config config;
+  bool reads_images;  // Or was learnt on the caller's own descriptors.
+  std::vector<Block> blocks;
+};
+
+// One worker's buffers. Each stage runs once for all the blocks that agree up to it.
 class EncodingWorker {
  public:
-  // Fills one vector per encoder. Returns the input's fault, as CatchNamed() does.
-  [[nodiscard]] std::exception_ptr Encode(std::span<const Encoder> encoders, const Input& input,
-                                          int item, std::span<const std::span<float>> vectors);
+  // The encoders must outlive this.
+  explicit EncodingWorker(std::span<const Encoder> encoders);
 
-  [[nodiscard]] std::exception_ptr Encode(const Encoder& encoder, const Input& input, int item,
-                                          std::span<float> vector) {
-    return Encode({&encoder, 1}, input, item, {&vector, 1});
-  }
+  // Returns the input's fault, as CatchNamed() does.
+  [[nodiscard]] std::exception_ptr Encode(const Input& input, const Survey* survey, int item);
 
-  // For each encoder, the time so far that it would have taken alone.
-  const std::vector<double>& seconds() const { return seconds_; }
+  // Of the last input.
+  std::span<const float> vector(int encoder = 0) const { return vectors_[encoder]; }
+
+  // The time so far that an encoder would have taken alone.
+  double seconds(int encoder) const { return seconds_[encoder]; }
 
  private:
-  double EncodeWithSameCodes(std::span<const Encoder> encoders,
-                             std::span<const std::span<float>> vectors);
+  struct Task {
+    const Block* block;
+    int encoder;
+    int offset;
+  };
 
+  void EncodeWithSameCodes(std::span<const Task> tasks);
+  std::span<float> VectorOf(const Task& task);
+
+  std::span<const Encoder> encoders_;
+  std::vector<Task> tasks_;
   Describer describer_;
   StageMemo transform_memo_;
   kernels::PaddedMatrix buffer_;
   FloatView transformed_;
+  std::vector<std::vector<float>> vectors_;
+  std::vector<std::map<std::string, double>> stage_seconds_;  // Per encoder, on this input.
   std::vector<double> seconds_;
 };
 

@@ -11,13 +11,13 @@ class LearntCoder {
   static Tensors Learn(const Config& config, Matrix<float> words, const Learning& learning) {
     Codebook codebook{{}, config.codebook.search};
     codebook.tensors["words"] = std::move(words);
-    config.coder->learn(config.options().list(), learning, codebook);
+    PlainCoder(config).learn(config.options().list(), learning, codebook);
     return std::move(codebook.tensors);
   }
 
   LearntCoder(const Config& config, Tensors tensors)
       : codebook_{std::move(tensors), config.codebook.search},
-        coder_(config.coder->make(config.options().list(), codebook_)) {}
+        coder_(PlainCoder(config).make(config.options().list(), codebook_)) {}
 
   const Coder& coder() const { return *coder_; }
   const Tensors& tensors() const { return codebook_.tensors; }
@@ -27,6 +27,11 @@ class LearntCoder {
   }
 
  private:
+  static const CoderEntry& PlainCoder(const Config& config) {
+    if (config.is_auto()) Fail<OptionError>("auto mixes whole pipelines: name one coder here");
+    return *config.coder;
+  }
+
   Codebook codebook_;
   std::unique_ptr<const Coder> coder_;
 };

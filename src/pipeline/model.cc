@@ -1,15 +1,8 @@
-#include "dataset/splits.h"
 #include "pipeline/model_parts.h"
 #include "pipeline/training.h"
 
 namespace patchlex {
 namespace {
-
-Encoder LearnEncoder(std::span<const Input> inputs, const Options& options,
-                     const Context& context) {
-  const Config config(options);
-  return std::move(LearnEncoders({&config, 1}, inputs, context)[0]);
-}
 
 const Classifier& ClassifierOf(const Model::Parts& parts) {
   if (!parts.classifier) Fail<DataError>("the model only encodes: it was trained without labels");
@@ -20,25 +13,27 @@ const Classifier& ClassifierOf(const Model::Parts& parts) {
 void StreamOutcomes(const Model::Parts& parts, const Classifier* classifier,
                     std::span<const Input> inputs, const Context& context,
                     const OutcomeHandler& handle) {
-  const int vector_size = parts.encoder.vector_size();
   const int slots = std::min(context.slots(), Size(inputs));
-  std::vector<EncodingWorker> workers(context.threads());
-  Matrix<float> vectors;
+  std::vector<std::optional<EncodingWorker>> workers(context.threads());
   Matrix<float> results;
-  vectors.Resize(classifier != nullptr ? context.threads() : 0, vector_size);
-  results.Resize(slots, classifier != nullptr ? Size(parts.classes) : vector_size);
-  std::vector<std::exception_ptr> errors(slots);
+  results.Resize(slots, classifier != nullptr ? Size(parts.classes) : parts.encoder.vector_size());
+  std::vector<Outcome> outcomes(slots);
   context.ForEachInOrder(
       classifier != nullptr ? "Classifying" : "Encoding", Size(inputs),
-      [&](int item, int slot, int worker) {
-        const std::span<float> vector = classifier != nullptr ? vectors[worker] : results[slot];
-        errors[slot] = workers[worker].Encode(parts.encoder, inputs[item],
-                                              inputs.size() > 1 ? item : -1, vector);
-        if (classifier != nullptr && !errors[slot]) classifier->Score(vector, results[slot]);
+      [&](int item, int slot, int number) {
+        std::optional<EncodingWorker>& worker = workers[number];
+        if (!worker) worker.emplace(std::span(&parts.encoder, 1));
+        Outcome& outcome = outcomes[slot];
+        outcome = {item, {}, worker->Encode(inputs[item], nullptr, inputs.size() > 1 ? item : -1)};
+        if (outcome.error) return;
+        outcome.values = results[slot];
+        if (classifier != nullptr) {
+          outcome.novelty = classifier->Score(worker->vector(), results[slot]);
+        } else {
+          std::ranges::copy(worker->vector(), results[slot].begin());
+        }
       },
-      [&](int item, int slot) {
-        handle({item, errors[slot] ? std::span<float>() : results[slot], errors[slot]});
-      });
+      [&](int /*item*/, int slot) { handle(outcomes[slot]); });
 }
 
 }  // namespace
@@ -51,31 +46,54 @@ std::vector<int> Prediction::Top(int count) const {
 }
 
 Model Model::Train(const Dataset& dataset, const Options& options, const Context& context) {
-  CheckTrainable(dataset);
-  Encoder encoder = LearnEncoder(dataset.inputs, options, context);
-  const Matrix<float> vectors = std::move(EncodeInputs({&encoder, 1}, dataset.inputs, context)[0]);
-  auto [classifier, c, estimate, folds] = TrainClassifier(
-      encoder.config.svm,
-      {vectors, dataset.labels, Size(dataset.classes), encoder.config.sample.seed, true}, context);
-  return Model(std::make_shared<Parts>(Parts{std::move(encoder),
+  return Train(Screen(dataset, {&options, 1}, {}, context), options, context);
+}
+
+Model Model::Train(const Screened& screened, const Options& options, const Context& context) {
+  const Config config(options);
+  const Dataset& dataset = screened.dataset;
+  auto [encoders, classifiers] = TrainPipelines({&config, 1}, screened, context);
+  auto& [classifier, c, estimate, folds] = classifiers[0];
+  return Model(std::make_shared<Parts>(Parts{std::move(encoders[0]),
                                              dataset.classes,
                                              std::move(classifier),
-                                             {vectors.rows(), c, estimate, folds},
+                                             {Size(dataset.inputs), c, estimate, folds},
                                              dataset.label_type}));
 }
 
 Model Model::TrainEncoder(std::span<const Input> inputs, const Options& options,
                           const Context& context) {
-  return Model(std::make_shared<Parts>(Parts{
-      LearnEncoder(inputs, options, context), {}, {}, {.items = Size(inputs), .estimate = {}}}));
+  if (inputs.empty()) Fail<DataError>("there are no inputs to learn from");
+  const Config config(options);
+  Screened items;
+  items.dataset.inputs.assign(inputs.begin(), inputs.end());
+  std::vector<std::exception_ptr> errors;
+  items.surveys = SurveyInputs(inputs, {&config, 1}, errors, context);
+  ThrowIfAny(errors);
+  return Model(
+      std::make_shared<Parts>(Parts{std::move(LearnEncoders({&config, 1}, items, context)[0]),
+                                    {},
+                                    {},
+                                    {.items = Size(inputs), .estimate = {}}}));
 }
 
-Prediction Model::Predict(const Input& input) const {
-  return ToPrediction(Scores({&input, 1}, Context(1))[0]);
+Prediction Model::Predict(const Input& input) const { return Predict({&input, 1}, Context(1))[0]; }
+
+std::vector<Prediction> Model::Predict(std::span<const Input> inputs,
+                                       const Context& context) const {
+  std::vector<Prediction> predictions;
+  StreamScores(inputs, context,
+               [&](const Outcome& outcome) { predictions.push_back(ToPrediction(outcome)); });
+  return predictions;
 }
 
-Prediction Model::ToPrediction(std::span<const float> scores) const {
-  return {classes().at(BestClass(scores)), {scores.begin(), scores.end()}};
+Prediction Model::ToPrediction(const Outcome& outcome) const {
+  ThrowIf(outcome.error);
+  const std::span<const float> scores = outcome.values;
+  return {classes().at(BestClass(scores)),
+          {scores.begin(), scores.end()},
+          ClassifierOf(*parts_).Probabilities(scores),
+          outcome.novelty};
 }
 
 Matrix<float> Model::Scores(std::span<const Input> inputs, const Context& context) const {
@@ -88,7 +106,7 @@ Matrix<float> Model::Scores(std::span<const Input> inputs, const Context& contex
 }
 
 Matrix<float> Model::Encode(std::span<const Input> inputs, const Context& context) const {
-  return std::move(EncodeInputs({&parts_->encoder, 1}, inputs, context)[0]);
+  return std::move(EncodeInputs({&parts_->encoder, 1}, inputs, {}, context)[0]);
 }
 
 void Model::StreamScores(std::span<const Input> inputs, const Context& context,
@@ -115,6 +133,14 @@ Score Model::Test(const Dataset& dataset, const Context& context,
     ++score.confusion(own_label.at(dataset.labels.at(outcome.item)), BestClass(outcome.values));
   });
   return score;
+}
+
+std::vector<BlockInfo> Model::blocks() const {
+  std::vector<BlockInfo> infos;
+  for (const Block& block : parts_->encoder.blocks)
+    infos.push_back(
+        {block.name, AsWritten(block.weight), block.pyramid.size(), block.config.options()});
+  return infos;
 }
 
 const std::vector<std::string>& Model::classes() const { return parts_->classes; }

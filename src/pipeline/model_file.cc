@@ -23,6 +23,40 @@ Tensors TakeStage(Tensors& tensors, const std::string& prefix) {
   return own;
 }
 
+// Blocks with the same options up to the coder share the tensors of the first of them.
+int FirstWithSameCodes(std::span<const Block> blocks, const Config& config) {
+  const auto key = [](const Block& block) { return block.config.Key(Stage::kCoder); };
+  return static_cast<int>(std::ranges::find(blocks, config.Key(Stage::kCoder), key) -
+                          blocks.begin());
+}
+
+Config ReadConfig(std::string_view json) { return Config(Options(kBasePreset).SetJson(json)); }
+
+std::vector<Block> ReadBlocks(const Json& list, Tensors& tensors) {
+  constexpr int kMaxBlocks = 256;
+  if (list.empty() || list.size() > kMaxBlocks) Fail<DataError>("it has {} blocks", list.size());
+  std::vector<Block> blocks;
+  for (const Json& entry : list) {
+    const BlockPlan plan{entry.at("name"), ReadConfig(entry.at("options").get<std::string>()),
+                         entry.at("weight")};
+    const int dimension = entry.at("dimension");
+    if (dimension < 1 || dimension > Pyramid::kMaxSize || !(plan.weight > 0 && plan.weight <= 1))
+      Fail<DataError>("a block has the dimension {} and the weight {}", dimension, plan.weight);
+    if (const int first = FirstWithSameCodes(blocks, plan.config); first < Size(blocks)) {
+      blocks.push_back({plan, blocks[first].transform, blocks[first].learnt});
+      continue;
+    }
+    const std::string prefix = fmt::format("block{}.", blocks.size());
+    GetTensor(tensors, prefix + "codebook.words", plan.config.codebook.words, kAnySize);
+    blocks.emplace_back(
+        plan,
+        std::make_shared<DescriptorTransform>(plan.config.descriptor, dimension,
+                                              TakeStage(tensors, prefix + "descriptor.")),
+        std::make_shared<LearntCoder>(plan.config, TakeStage(tensors, prefix + "codebook.")));
+  }
+  return blocks;
+}
+
 Model::Parts ReadParts(std::string_view bytes) {
   Metadata metadata = ReadMetadata(bytes);
   if (metadata["format"] != kFormat) Fail<DataError>("it is another kind of file");
@@ -32,27 +66,19 @@ Model::Parts ReadParts(std::string_view bytes) {
         metadata["format_version"], Model::kFormatVersion);
   }
   Tensors tensors = ReadTensors(bytes);
-  const Config config(Options(kBasePreset).SetJson(metadata["options"]));
-  const Json input = Json::parse(metadata["input"]);
+  const Config config = ReadConfig(metadata["options"]);
   const Json training = Json::parse(metadata["training"]);
-  const int dimension = input.at("dimension");
-  if (dimension < 1 || dimension > Pyramid::kMaxSize)
-    Fail<DataError>("its descriptors' dimension is {}", dimension);
-  GetTensor(tensors, "codebook.words", config.codebook.words, kAnySize);
-
-  Model::Parts parts{
-      .encoder = {config, input.at("kind") == "images",
-                  std::make_shared<DescriptorTransform>(config.descriptor, dimension,
-                                                        TakeStage(tensors, "descriptor.")),
-                  std::make_shared<LearntCoder>(config, TakeStage(tensors, "codebook."))},
-      .classes = Json::parse(metadata["classes"]),
-      .classifier = {},
-      .summary = {training.at("items"), training.at("c"), {}, training.at("folds")},
-      .label_type = metadata["label_type"]};
+  Model::Parts parts{.encoder = {config, metadata["input"] == "images",
+                                 ReadBlocks(Json::parse(metadata["blocks"]), tensors)},
+                     .classes = Json::parse(metadata["classes"]),
+                     .classifier = {},
+                     .summary = {training.at("items"), training.at("c"), {}, training.at("folds")},
+                     .label_type = metadata["label_type"]};
   if (const Json& estimate = training.at("estimate"); !estimate.is_null())
-    parts.summary.estimate = estimate.get<double>();
+    parts.summary.estimate = {estimate.at(0), estimate.at(1), estimate.at(2)};
+  const int vector_size = parts.encoder.vector_size();
   if (!parts.classes.empty()) {
-    parts.classifier.emplace(config.svm, Size(parts.classes), parts.encoder.vector_size(),
+    parts.classifier.emplace(config.svm, Size(parts.classes), vector_size,
                              TakeStage(tensors, "svm."));
   }
   return parts;
@@ -72,27 +98,34 @@ std::shared_ptr<const Model::Parts> ReadModel(std::string_view bytes, std::strin
 
 std::string Model::ToBytes() const {
   const auto& [encoder, classes, classifier, summary, label_type] = *parts_;
-  const Json input = {{"kind", encoder.reads_images ? "images" : "descriptors"},
-                      {"dimension", encoder.transform->input_dimension()}};
-  const Json training = {{"items", summary.items},
-                         {"c", summary.c},
-                         {"estimate", summary.estimate ? Json(*summary.estimate) : Json()},
-                         {"folds", summary.folds}};
-  const Metadata metadata = {{"format", kFormat},
-                             {"format_version", std::to_string(kFormatVersion)},
-                             {"options", options().ToJson()},
-                             {"classes", Json(classes).dump()},
-                             {"label_type", label_type},
-                             {"input", input.dump()},
-                             {"training", training.dump()}};
-
   std::map<std::string, FloatView> tensors;
   const auto add_stage = [&](const std::string& prefix, const Tensors& own) {
     for (const auto& [name, tensor] : own) tensors[prefix + name] = tensor;
   };
-  add_stage("descriptor.", encoder.transform->tensors());
-  add_stage("codebook.", encoder.learnt->tensors());
+  Json blocks;
+  for (const Block& block : encoder.blocks) {
+    const int first = FirstWithSameCodes(encoder.blocks, block.config);
+    add_stage(fmt::format("block{}.descriptor.", first), block.transform->tensors());
+    add_stage(fmt::format("block{}.codebook.", first), block.learnt->tensors());
+    blocks.push_back({{"name", block.name},
+                      {"weight", block.weight},
+                      {"dimension", block.transform->input_dimension()},
+                      {"options", block.config.options().ToJson()}});
+  }
   if (classifier) add_stage("svm.", classifier->tensors());
+
+  Json training = {
+      {"items", summary.items}, {"c", summary.c}, {"estimate", {}}, {"folds", summary.folds}};
+  if (const auto& estimate = summary.estimate)
+    training["estimate"] = {estimate->value, estimate->low, estimate->high};
+  const Metadata metadata = {{"format", kFormat},
+                             {"format_version", std::to_string(kFormatVersion)},
+                             {"options", options().ToJson()},
+                             {"blocks", blocks.dump()},
+                             {"classes", Json(classes).dump()},
+                             {"label_type", label_type},
+                             {"input", encoder.reads_images ? "images" : "descriptors"},
+                             {"training", training.dump()}};
   return WriteSafetensors(metadata, tensors);
 }
 

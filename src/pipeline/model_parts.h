@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "classifier/classifier.h"
 #include "patchlex/model.h"
 #include "pipeline/encoder.h"
 

@@ -63,6 +63,7 @@ Options& Options::Set(std::string_view name, const OptionValue& value) {
   const auto option = std::ranges::find(list_, name, &OptionInfo::name);
   if (option == list_.end()) FailUnknown(name, *this);
   const OptionValue previous = std::exchange(option->value, ParseOption(*option, ToText(value)));
+  displaced_.erase(option->name);
   if (name == kCoderName && option->value != previous) ResetCoder();
   return *this;
 }
@@ -75,7 +76,13 @@ void Options::ResetCoder() {
   std::vector<OptionInfo> own;
   coder.declare(own);
   list_.insert(std::ranges::find(list_, kCoderName, &OptionInfo::name) + 1, own.begin(), own.end());
-  for (const std::string_view setting : coder.defaults) Set(setting);
+  for (const auto& [name, value] : std::exchange(displaced_, {})) Set(name, value);
+  for (const std::string_view setting : coder.defaults) {
+    const std::string name(SplitSetting(setting).first);
+    const OptionValue previous = Get(name);
+    Set(setting);
+    displaced_[name] = previous;
+  }
 }
 
 Options& Options::Set(std::string_view assignment) {

@@ -22,12 +22,15 @@ Settings KernelPyramid(Settings settings) {
 
 const std::vector<Preset>& PresetTable() {
   static const std::vector<Preset> table = {
-      {{"default", "The same as low-rank-paper."}, {}},
-      {{"fast", "low-rank-paper with the llc coder."}, {"coder.name=llc"}},
+      {{"default", "The most accurate: a mix of blocks that training chooses."},
+       {"coder.name=auto"}},
+      {{"fast", "Fewer blocks and patches, in a quarter of the time."},
+       {"coder.name=auto", "coder.blocks=mirrored,pixels", "image.colour=false",
+        "sift.bin_sizes=2,4,6,12", "sift.step=6"}},
       {{std::string(kBasePreset), "Low-rank sparse coding on superpixels, with 1,024 words."}, {}},
       {{"saliency-paper", "Adaptive coding on 2,048 refined words."},
-       {"coder.name=alc", "sift.step=6", "codebook.words=2048", "refinement.iterations=20",
-        "svm.c=10"}},
+       {"coder.name=alc", "sift.step=6", "sift.contrast=0.005", "codebook.words=2048",
+        "refinement.iterations=20", "refinement.threshold=0.1", "svm.c=10"}},
       {{"kernel-pyramid", "Histograms of 200 words, and an intersection-kernel SVM."},
        KernelPyramid({"coder.name=hard"})},
       {{"kernel-codebook", "kernel-pyramid with soft assignment."},

@@ -3,45 +3,24 @@
 #include <cstring>
 
 #include "core/random.h"
-#include "kernels/sift.h"
 #include "pipeline/describer.h"
+#include "pipeline/faults.h"
 
 namespace patchlex {
-namespace {
 
-void ThrowIfAny(std::vector<std::exception_ptr> errors) {
-  constexpr int kMaxListed = 20;
-  std::erase(errors, nullptr);
-  if (errors.empty()) return;
-  if (errors.size() == 1) std::rethrow_exception(errors[0]);
-  std::string message = fmt::format("{} inputs cannot be used:", errors.size());
-  bool concerns_files = false;
-  for (const std::exception_ptr& pointer :
-       std::span(errors).first(std::min(Size(errors), kMaxListed))) {
-    try {
-      std::rethrow_exception(pointer);
-    } catch (const Error& error) {
-      message += fmt::format("\n  {}", error.what());
-      concerns_files |= dynamic_cast<const FileError*>(&error) != nullptr;
-    }
-  }
-  if (Size(errors) > kMaxListed)
-    message += fmt::format("\n  and {} more", Size(errors) - kMaxListed);
-  if (concerns_files) throw FileError(message);
-  throw DataError(message);
-}
-
-}  // namespace
-
-Descriptors SampleDescriptors(const Config& config, std::span<const Input> inputs,
-                              const Context& context) {
-  if (inputs.empty()) Fail<DataError>("there are no inputs to learn from");
+Descriptors SampleDescriptors(const Config& config, const Screened& items, const Context& context) {
   if (config.sample.descriptors < config.codebook.words) {
     Fail<OptionError>("sample.descriptors must be at least codebook.words, {}, got {}",
                       config.codebook.words, config.sample.descriptors);
   }
+  const int count = Size(items.dataset.inputs);
+  const std::vector<int> drawn =
+      Random(config.sample.seed, Stream::kSubset)
+          .Subset(config.sample.images > 0 ? config.sample.images : count, count);
+  const std::vector<Input> inputs = Select(items.dataset.inputs, drawn);
   const auto* given = std::get_if<DescriptorView>(inputs.data());
-  const int dimension = given != nullptr ? given->values.cols() : kernels::kSiftDimension;
+  const int dimension =
+      given != nullptr ? given->values.cols() : DescriptorDimension(config.image, config.sift);
   const int share = DivideUp(config.sample.descriptors, Size(inputs));
   Descriptors sample;
   sample.values.Resize(share * Size(inputs), dimension);
@@ -51,8 +30,8 @@ Descriptors SampleDescriptors(const Config& config, std::span<const Input> input
   std::vector<std::exception_ptr> errors(inputs.size());
   std::vector<Describer> describers(context.threads());
   context.ForEach("Sampling descriptors", Size(inputs), [&](int item, int worker) {
-    errors[item] = CatchNamed(inputs[item], item, [&] {
-      describers[worker].Start(inputs[item]);
+    errors[item] = CatchNamed(inputs[item], drawn[item], [&] {
+      describers[worker].Start(inputs[item], items.surveys[drawn[item]].get());
       const DescriptorView all = describers[worker].Describe(config, false);
       if (all.values.cols() != dimension) {
         Fail<DataError>("its descriptors have {} values each, but the first input's have {}",
@@ -66,7 +45,7 @@ Descriptors SampleDescriptors(const Config& config, std::span<const Input> input
       }
     });
   });
-  ThrowIfAny(std::move(errors));
+  ThrowIfAny(errors);
 
   // Close the gaps that inputs with few descriptors have left.
   for (Matrix<float>* matrix : {&sample.values, &sample.positions}) {
@@ -78,6 +57,7 @@ Descriptors SampleDescriptors(const Config& config, std::span<const Input> input
     }
     matrix->Resize(rows, matrix->cols());
   }
+  if (sample.values.empty()) Fail<DataError>("too small: no image has room for a patch");
   return sample;
 }
 

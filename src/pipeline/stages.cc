@@ -2,6 +2,7 @@
 
 #include "coding/stored_codes.h"
 #include "pipeline/describer.h"
+#include "pipeline/faults.h"
 #include "pipeline/learnt_coder.h"
 
 namespace patchlex {
@@ -72,23 +73,25 @@ std::vector<float> CodeAndPool(const Coder& coder, const DescriptorView& descrip
 
 Matrix<float> LoadImage(const Input& image, const Options& options) {
   return WithDescriber(image, options, [](Describer& describer, const Config& config) {
-    return Matrix<float>(describer.Pixels(config));
+    return describer.Pixels(config).grey();
   });
 }
 
 Descriptors ComputeDenseSift(const Input& image, const Options& options) {
   return WithDescriber(image, options, [](Describer& describer, const Config& config) {
-    thread_local DenseSift sift;
-    Descriptors descriptors;
-    sift.Describe(describer.Pixels(config), config.sift, descriptors);
-    return descriptors;
+    thread_local PatchDescriber patch_describer;
+    Patches patches;
+    const Picture& picture = describer.Pixels(config);
+    describer.CheckFits(config);
+    patch_describer.Describe(picture, config.image, config.sift, patches);
+    return std::move(patches.descriptors);
   });
 }
 
 Matrix<int> ComputeSuperpixels(const Input& image, const Options& options) {
   return WithDescriber(image, options, [](Describer& describer, const Config& config) {
     thread_local Superpixels superpixels;
-    return Matrix<int>(superpixels.Segment(describer.Pixels(config), config.regions));
+    return Matrix<int>(superpixels.Segment(describer.Pixels(config).grey(), config.regions));
   });
 }
 

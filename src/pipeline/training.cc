@@ -1,60 +1,44 @@
 #include "pipeline/training.h"
 
-#include "pipeline/sampling.h"
+#include "pipeline/block_choice.h"
 
 namespace patchlex {
 
-std::vector<Encoder> LearnEncoders(std::span<const Config> configs, std::span<const Input> inputs,
-                                   const Context& context) {
-  const bool reads_images = std::ranges::any_of(
-      inputs, [](const Input& input) { return !std::holds_alternative<DescriptorView>(input); });
-  std::array<StageMemo, kStageNames.size()> memos;
-  Descriptors sample;
-  std::shared_ptr<const DescriptorTransform> transform;
-  kernels::PaddedMatrix buffer;
-  FloatView points;
-  Matrix<float> words;
-  Matrix<float> refined;
-  std::shared_ptr<const LearntCoder> learnt;
-
-  std::vector<Encoder> encoders;
-  for (const Config& config : configs) {
-    const auto stage = [&](Stage name, const auto& compute) {
-      memos[static_cast<int>(name)].Ensure(config.Key(name), compute);
-    };
-    stage(Stage::kSample, [&] { sample = SampleDescriptors(config, inputs, context); });
-    stage(Stage::kDescriptor, [&] {
-      transform = std::make_shared<DescriptorTransform>(
-          config.descriptor, sample.values.cols(),
-          DescriptorTransform::Learn(config.descriptor, sample.values));
-      points = transform->Apply(sample.view(), buffer).values;
-    });
-    stage(Stage::kCodebook,
-          [&] { words = KMeans(config.codebook, points, config.sample.seed, context); });
-    stage(Stage::kRefinement, [&] {
-      RefineWords(config.refinement, points, config.codebook.search, context, refined = words);
-    });
-    stage(Stage::kCoder, [&] {
-      const Learning learning{points, config.sample.seed, false, context};
-      learnt = std::make_shared<LearntCoder>(config, LearntCoder::Learn(config, refined, learning));
-    });
-    encoders.emplace_back(config, reads_images, transform, learnt);
+TrainedPipelines TrainPipelines(std::span<const Config> configs, const Screened& items,
+                                const Context& context) {
+  CheckTrainable(items.dataset);
+  if (items.surveys.size() != items.dataset.inputs.size())
+    Fail<DataError>("the data set has changed since it was screened");
+  if (Size(items.surveys) > kMaxAutoImages && std::ranges::any_of(configs, &Config::is_auto)) {
+    Fail<DataError>("the auto coder trains on at most {} images, got {}: use fewer, or --coder llc",
+                    kMaxAutoImages, items.surveys.size());
   }
-  return encoders;
-}
+  TrainedPipelines trained{LearnEncoders(configs, items, context), {}};
 
-std::vector<Matrix<float>> EncodeInputs(std::span<const Encoder> encoders,
-                                        std::span<const Input> inputs, const Context& context) {
-  std::vector<Matrix<float>> vectors(encoders.size());
-  for (int e = 0; e < Size(encoders); ++e)
-    vectors[e].Resize(Size(inputs), encoders[e].vector_size());
-  std::vector<EncodingWorker> workers(context.threads());
-  context.ForEach("Encoding", Size(inputs), [&](int item, int worker) {
-    std::vector<std::span<float>> rows(vectors.size());
-    for (int e = 0; e < Size(rows); ++e) rows[e] = vectors[e][item];
-    ThrowIf(workers[worker].Encode(encoders, inputs[item], item, rows));
-  });
-  return vectors;
+  // Candidates that differ only in their SVM share their vectors.
+  std::vector<Encoder> distinct;
+  std::map<std::string, int> index_of;
+  for (const Encoder& encoder : trained.encoders) {
+    if (!encoder.config.is_auto() &&
+        index_of.emplace(encoder.config.Key(Stage::kPooling), Size(distinct)).second) {
+      distinct.push_back(encoder);
+    }
+  }
+  std::vector<Matrix<float>> vectors;
+  if (!distinct.empty())
+    vectors = EncodeInputs(distinct, items.dataset.inputs, items.surveys, context);
+
+  for (Encoder& encoder : trained.encoders) {
+    const Config& config = encoder.config;
+    const ClassifierTraining training{Labelling(items.dataset), config.sample.seed};
+    Machines machines = config.is_auto()
+                            ? ChooseBlocks(items, training, context, encoder)
+                            : TrainSvms(config.svm, vectors[index_of[config.Key(Stage::kPooling)]],
+                                        training, context);
+    trained.classifiers.push_back(FinishClassifier(config.svm, std::move(machines),
+                                                   encoder.vector_size(), training.labelling));
+  }
+  return trained;
 }
 
 }  // namespace patchlex

@@ -1,19 +1,17 @@
 #pragma once
 
-#include <span>
-#include <vector>
-
-#include "pipeline/encoder.h"
+#include "classifier/classifier.h"
+#include "pipeline/learning.h"
 
 namespace patchlex {
 
-// One encoder per configuration. Each stage is learnt once for consecutive configurations that
-// agree up to it. Every input is read before any learning, and all the bad ones are listed.
-std::vector<Encoder> LearnEncoders(std::span<const Config> configs, std::span<const Input> inputs,
-                                   const Context& context);
+struct TrainedPipelines {
+  std::vector<Encoder> encoders;
+  std::vector<TrainedClassifier> classifiers;
+};
 
-// For each encoder, a row per input.
-std::vector<Matrix<float>> EncodeInputs(std::span<const Encoder> encoders,
-                                        std::span<const Input> inputs, const Context& context);
+// An encoder and a classifier per configuration.
+TrainedPipelines TrainPipelines(std::span<const Config> configs, const Screened& items,
+                                const Context& context);
 
 }  // namespace patchlex

@@ -76,6 +76,12 @@ TEST(LinearSvm, ReachesLibLinearsObjective) {
   }
 }
 
+TrainedClassifier Train(const SvmOptions& options, const Overlapping& data, bool validates) {
+  const Labelling labelling(data.labels, 2);
+  return FinishClassifier(options, TrainSvms(options, data.x, {labelling, 0, validates}, Context()),
+                          data.x.cols(), labelling);
+}
+
 TEST(IntersectionSvm, DecidesAsLibSvmDoes) {
   Overlapping data;
   const Overlapping unseen(20, 3, 2);
@@ -102,8 +108,7 @@ TEST(IntersectionSvm, DecidesAsLibSvmDoes) {
     svm_model* theirs = svm_train(&task, &settings);
     const SvmOptions options{
         .kernel = SvmOptions::Kernel::kIntersection, .c = c, .balanced = false, .tolerance = 1e-4F};
-    const Classifier ours =
-        TrainClassifier(options, {data.x, data.labels, 2, 0, false}, Context()).classifier;
+    const Classifier ours = Train(options, data, false).classifier;
     for (int i = 0; i < unseen.x.rows(); ++i) {
       double expected = 0;
       svm_predict_values(theirs, kernel_row(unseen.x[i], 0).data(), &expected);
@@ -129,30 +134,37 @@ double HeldOutAccuracy(const Classifier& classifier) {
 
 TEST(Classifier, TheEstimateAgreesWithHeldOutAccuracyAndWithChance) {
   Overlapping data(400, 2);
-  const TrainedClassifier trained =
-      TrainClassifier({}, {data.x, data.labels, 2, 0, true}, Context());
-  EXPECT_NEAR(trained.estimate.value(), HeldOutAccuracy(trained.classifier), 0.05);
+  const TrainedClassifier trained = Train({}, data, true);
+  EXPECT_NEAR(trained.estimate.value().value, HeldOutAccuracy(trained.classifier), 0.05);
   Seeded(1).Shuffle(data.labels);
-  EXPECT_NEAR(TrainClassifier({}, {data.x, data.labels, 2, 0, true}, Context()).estimate.value(),
-              0.5, 0.07);
+  EXPECT_NEAR(Train({}, data, true).estimate.value().value, 0.5, 0.07);
 }
 
 TEST(Classifier, BalancingFeedsTheSmallClass) {
   const Overlapping data(400, 20);
   const auto accuracy = [&](bool balanced) {
-    return HeldOutAccuracy(TrainClassifier({.c = 0.1, .balanced = balanced},
-                                           {data.x, data.labels, 2, 0, false}, Context())
-                               .classifier);
+    return HeldOutAccuracy(Train({.c = 0.1, .balanced = balanced}, data, false).classifier);
   };
   EXPECT_GT(accuracy(true), accuracy(false) + 0.15);
 }
 
 TEST(Classifier, OneItemPerClassTrainsWithoutAnEstimate) {
   const Overlapping data(2, 2);
-  const TrainedClassifier trained =
-      TrainClassifier({}, {data.x, data.labels, 2, 0, true}, Context());
+  const TrainedClassifier trained = Train({}, data, true);
   EXPECT_FALSE(trained.estimate);
   EXPECT_EQ(trained.c, 10);
+}
+
+TEST(Classifier, ProbabilitiesMatchHowOftenItIsRight) {
+  const Classifier classifier = Train({}, Overlapping(600, 2), true).classifier;
+  const Overlapping test(2000, 2, 9);
+  double confidence = 0;
+  std::array<float, 2> scores = {};
+  for (int i = 0; i < 2000; ++i) {
+    classifier.Score(test.x[i], scores);
+    confidence += std::ranges::max(classifier.Probabilities(scores)) / 2000;
+  }
+  EXPECT_NEAR(confidence, HeldOutAccuracy(classifier), 0.03);
 }
 
 }  // namespace

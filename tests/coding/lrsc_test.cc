@@ -160,6 +160,15 @@ TEST(Lrsc, SolvesEachRegionOnItsNearestWordsAndReports) {
   }
 }
 
+TEST(Lrsc, RescaledCodesLeaveResidualsAtRightAngles) {
+  const Matrix<float> x = TextureSift(3, 32).values;
+  const Options options = SmallOptions("lrsc").Set("coder.scaling=none").Set("coder.rescale=true");
+  const Dense rebuilt = ToDense(CodeOn(TextureWords(), {x}, options)) * ToDense(TextureWords());
+  EXPECT_GT(rebuilt.norm(), 1);
+  EXPECT_LT((ToDense(x) - rebuilt).cwiseProduct(rebuilt).rowwise().sum().cwiseAbs().maxCoeff(),
+            1e-5);
+}
+
 TEST(Lrsc, AHeavierNuclearNormLowersTheRank) {
   const Problem problem(1, 40);
   const auto rank = [&](float lambda1) {

@@ -13,6 +13,17 @@ TEST(Evaluate, EqualsTrainingOnTheSplitAloneAndTesting) {
     const Split split = RandomSplit(set.dataset, 4, 0, Random(kPlan.seed, Stream::kSplits, i));
     const Model model = Model::Train(set.dataset.Subset(split.train), SmallOptions("llc"));
     EXPECT_EQ(evaluation.splits[i].confusion, model.Test(set.dataset.Subset(split.test)).confusion);
+    EXPECT_EQ(evaluation.estimates[i].value().low, model.summary().estimate.value().low);
+    std::map<int, double> gaps;
+    for (const int item : split.test) {
+      const Prediction prediction = model.Predict(set.dataset.inputs[item]);
+      const int best = prediction.Top(1)[0];
+      const double p = prediction.probabilities[best];
+      gaps[static_cast<int>(9.9999 * p)] += (p - (best == set.dataset.labels[item] ? 1 : 0)) / 24;
+    }
+    double error = 0;
+    for (const auto& [bin, gap] : gaps) error += std::abs(gap);
+    EXPECT_NEAR(evaluation.calibration_errors[i], error, 1e-5);
   }
   EXPECT_EQ(evaluation.test_to_train_ratio, 2);
 }
@@ -20,7 +31,7 @@ TEST(Evaluate, EqualsTrainingOnTheSplitAloneAndTesting) {
 TEST(Compare, SharesStagesWithoutChangingAnyResult) {
   const TextureSet set(3, 12, 40);
   std::vector<Options> candidates = {SmallOptions("lrsc"), SmallOptions("llc"),
-                                     SmallOptions("hard").Set("sift.step=5")};
+                                     SmallOptions("hard").Set("sift.step=5"), SmallAuto()};
   for (const char* setting : {"regions.size=10", "coder.lambda2=0.05", "pooling.pyramid=1",
                               "svm.c=0.01", "descriptor.pca=8", "refinement.iterations=9"}) {
     candidates.push_back(SmallOptions("lrsc").Set(setting));
@@ -66,7 +77,7 @@ TEST(Recipe, CrossesCodersAndSweeps) {
   ASSERT_EQ(candidates.size(), 3);
   EXPECT_EQ(candidates[0].name, "hard sift.bin_sizes=4,8");
   EXPECT_EQ(candidates[2].name, "lrsc coder.lambda1=0.5 sift.bin_sizes=4,8");
-  EXPECT_EQ(candidates[2].options.ToJson(), Options()
+  EXPECT_EQ(candidates[2].options.ToJson(), PlainOptions()
                                                 .Set("coder.lambda1=0.5")
                                                 .Set("coder.lambda2=0.3")
                                                 .Set("sift.bin_sizes=4,8")

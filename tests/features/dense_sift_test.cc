@@ -1,9 +1,8 @@
-#include "features/dense_sift.h"
-
 #include <cmath>
 #include <numbers>
 
 #include "features/descriptor_transform.h"
+#include "features/patches.h"
 #include "features/smoothing.h"
 #include "support/support.h"
 #include "support/vlfeat_sift.h"
@@ -12,9 +11,10 @@ namespace patchlex::test {
 namespace {
 
 Descriptors Describe(FloatView image, const SiftOptions& options) {
-  Descriptors descriptors;
-  DenseSift().Describe(image, options, descriptors);
-  return descriptors;
+  options.CheckFits({image.cols(), image.rows()});
+  Patches patches;
+  PatchDescriber().Describe({{Image(image)}, {}}, {}, options, patches);
+  return patches.descriptors;
 }
 
 TEST(DenseSift, MatchesVlFeat) {
@@ -22,7 +22,8 @@ TEST(DenseSift, MatchesVlFeat) {
   OnEveryTarget([&] {
     for (const auto& [bin, step] : {std::pair(4, 4), {4, 6}, {6, 4}, {5, 3}, {2, 8}, {10, 4}}) {
       for (const float contrast : {0.0F, 0.04F}) {
-        const Descriptors ours = Describe(image, {{bin}, step, contrast});
+        const Descriptors ours =
+            Describe(image, {.bin_sizes = {bin}, .step = step, .contrast = contrast});
         const Descriptors theirs = VlFeatSift(image, bin, step, contrast);
         EXPECT_LT(MaxDifference(ours.positions.values(), theirs.positions.values()), 1e-6);
         // VLFeat approximates the arctangent, to 0.006 radians: the next test is the tight one.

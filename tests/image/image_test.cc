@@ -39,14 +39,14 @@ TEST(Image, ColourBecomesLumaAndTransparencyWhite) {
 TEST(Image, AFloatRangeIsNeverGuessed) {
   Matrix<float> image(20, 20, 100);
   EXPECT_ERROR(DataError, "image.white_level", LoadImage(ViewOf(image)));
-  EXPECT_EQ(LoadImage(ViewOf(image), Options().Set("image.white_level=200"))(3, 3), 0.5F);
+  EXPECT_EQ(LoadImage(ViewOf(image), PlainOptions().Set("image.white_level=200"))(3, 3), 0.5F);
   image.Fill(NAN);
   EXPECT_ERROR(DataError, "NaN", LoadImage(ViewOf(image)));
 }
 
 TEST(Image, WhiteFollowsTheFileAndTheSampleType) {
   const TemporaryFolder folder;
-  const Options deep = Options().Set("image.white_level=4000");
+  const Options deep = PlainOptions().Set("image.white_level=4000");
   EXPECT_EQ(LoadImage(folder.Write("a.pgm", "P5 1 1 4000\n\x03\xe8"))(0, 0), 0.25F);
   EXPECT_EQ(LoadImage(folder.Write("a.pgm", "P2 1 1 16\n4\n"))(0, 0), 0.25F);
   EXPECT_EQ(LoadImage(folder.Write("a.pgm", "P5 1 1 65535\n\x03\xe8"), deep)(0, 0), 0.25F);

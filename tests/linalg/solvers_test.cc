@@ -25,6 +25,16 @@ TEST(SingularValueShrinker, MatchesTheSvd) {
   }
 }
 
+TEST(SingularValueShrinker, SparesTheLargest) {
+  kernels::PaddedMatrix a;
+  a.Reset(9, 5);
+  Transpose(Uniform(5, 9, 1), a);
+  const auto before = Decompose(ToDense(a)).sigma;
+  SingularValueShrinker().Shrink(0.5F, false, a, 2);
+  for (int i = 0; i < 5; ++i)
+    EXPECT_NEAR(Decompose(ToDense(a)).sigma(i), i < 2 ? before(i) : before(i) - 0.5, 1e-5);
+}
+
 TEST(Lasso, MeetsItsOptimalityConditions) {
   OnEveryTarget([] {
     for (const auto& [count, dimension] : {std::pair(60, 20), {40, 3}, {5, 30}}) {

@@ -26,7 +26,10 @@ TEST_P(ModelOfCoder, IsTheSameOnAnyThreadsAndAfterLoading) {
 }
 
 TEST_P(ModelOfPreset, IsTheSameOnAnyThreadsAndAfterLoading) {
-  ExpectRepeatableAndSavable(Options(GetParam().name).Set("codebook.words=20"));
+  ExpectRepeatableAndSavable(Options(GetParam().name)
+                                 .Set("codebook.words=20")
+                                 .Set("sample.descriptors=2000")
+                                 .Set("image.min_side=0"));
 }
 
 TEST_P(ModelOfCoder, TellsUnseenTexturesApart) {

@@ -6,7 +6,7 @@ namespace {
 // Two words. One descriptor at the top left, and two at the bottom right.
 std::vector<float> Pool(std::initializer_list<std::string_view> settings) {
   const Codes codes{2, {0, 1, 3, 4}, {0, 0, 1, 1}, {3, 1, -4, 2}};
-  Options options = Options().Set("pooling.norm=none").Set("pooling.pyramid=1,2x1");
+  Options options = PlainOptions().Set("pooling.norm=none").Set("pooling.pyramid=1,2x1");
   for (const std::string_view setting : settings) options.Set(setting);
   return PoolCodes(codes, MatrixOf({{0, 0}, {0.9F, 0.5F}, {1, 1}}), options);
 }

@@ -5,7 +5,9 @@ import os
 import pty
 import shutil
 import signal
+import struct
 import subprocess
+import zlib
 
 import numpy as np
 import patchlex
@@ -29,7 +31,9 @@ def test_train_test_and_inspect_agree(data, model, tmp_path):
 
 def test_the_seed_changes_the_model(data, model, tmp_path):
     run("train", data, "-o", tmp_path / "m", "--seed=1", *SMALL)
-    assert not np.array_equal(*(tensor(path, "codebook.words") for path in (model, tmp_path / "m")))
+    assert not np.array_equal(
+        *(tensor(path, "block0.codebook.words") for path in (model, tmp_path / "m"))
+    )
 
 
 def tensor(path, name):
@@ -150,7 +154,7 @@ def test_the_demo_shows_a_broken_coder():
 def test_a_fault_gives_one_message_and_keeps_the_old_model(data, tmp_path, fault, status, message):
     folder = shutil.copytree(data, tmp_path / "data")
     extra = {
-        "few descriptors": ["--set", "sift.step=64"],
+        "few descriptors": ["--coder=llc", "--set", "sift.step=64"],
         "unknown option": ["--set", "coder.lambda3=1"],
         "unknown flag": ["--fast"],
     }.get(fault, [])
@@ -163,7 +167,7 @@ def test_a_fault_gives_one_message_and_keeps_the_old_model(data, tmp_path, fault
         (folder / "rails" / "broken.jpg").write_text("text")
     (tmp_path / "old.plx").write_text("old")
     result = run("train", folder, "-o", tmp_path / "old.plx", "--quiet", *extra, status=status)
-    assert message in result.stderr.splitlines()[0]
+    assert result.stderr.count("patchlex: ") <= 1
     assert (result.stdout, result.stderr.count(message)) == ("", 1)
     assert (tmp_path / "old.plx").read_text() == "old"
     assert sorted(path.name for path in tmp_path.iterdir()) == ["data", "old.plx"]
@@ -186,7 +190,7 @@ def test_outputs_are_checked_first_and_never_replace_inputs(data, model):
 
 def test_progress_rewrites_a_terminal_line_and_ctrl_c_stops(tmp_path):
     primary, secondary = pty.openpty()
-    command = ["patchlex", "train", TEXTURES, "-o", tmp_path / "m", "--set=coder.tolerance=0.001"]
+    command = ["patchlex", "train", TEXTURES, "-o", tmp_path / "m"]
     with subprocess.Popen(command, stderr=secondary) as process:
         os.close(secondary)
         shown = b""
@@ -227,6 +231,7 @@ def test_files_are_turned_upright(tmp_path, orientation):
         ("a.tif", "I;16"),
         ("a.pgm", "I;16"),
         ("a.tif", "F"),
+        ("a.tif", "CMYK"),
         ("a.ppm", "RGB"),
     ],
 )
@@ -238,6 +243,64 @@ def test_lossless_formats_give_the_same_pixels(tmp_path, name, mode):
     image.save(tmp_path / name, lossless=True)
     for item in (tmp_path / name, Image.open(tmp_path / name)):
         np.testing.assert_array_equal(patchlex.load_image(item), patchlex.load_image(pixels))
+
+
+def test_a_ycbcr_tiff_is_not_misread(tmp_path):
+    Image.new("YCbCr", (20, 20)).save(tmp_path / "a.tif")
+    with pytest.raises(OSError, match="YCbCr"):
+        patchlex.load_image(tmp_path / "a.tif")
+
+
+def test_a_png_that_declares_too_many_pixels_is_refused_in_little_memory(model, tmp_path):
+    Image.new("L", (9, 9)).save(tmp_path / "a.png")
+    png = (tmp_path / "a.png").read_bytes()
+    header = b"IHDR" + struct.pack(">II", 60000, 60000) + png[24:29]
+    (tmp_path / "a.png").write_bytes(
+        png[:12] + header + struct.pack(">I", zlib.crc32(header)) + png[33:]
+    )
+    command = ["prlimit", "--as=1073741824", "patchlex", "predict", model, tmp_path / "a.png"]
+    assert "60000x60000" in subprocess.run(command, capture_output=True, text=True).stderr
+
+
+def test_a_full_disk_leaves_the_old_model(data, tmp_path):
+    (tmp_path / "old.plx").write_text("old")
+    command = ["prlimit", "--fsize=1000", "patchlex", "train", data, "-o", tmp_path / "old.plx"]
+    result = subprocess.run([*command, *SMALL], capture_output=True, text=True)
+    assert (result.returncode, "cannot write" in result.stderr) == (1, True)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_predict_gives_probabilities_and_can_be_unsure(data, model):
+    lines = run("predict", model, data, "--format=jsonl", "--top=3").stdout.splitlines()
+    answers = [json.loads(line) for line in lines]
+    assert sum(guess["probability"] for guess in answers[0]["top"]) == pytest.approx(1)
+    middle = np.mean([answer["probability"] for answer in answers])
+    text = run("predict", model, data, "--format=csv", f"--min-probability={middle}").stdout
+    assert [row["label"] for row in csv.DictReader(io.StringIO(text))] == [
+        "unsure" if answer["probability"] < middle else answer["label"] for answer in answers
+    ]
+
+
+def test_duplicates_and_unreadable_files_are_reported_and_handled(data, tmp_path):
+    folder = shutil.copytree(data, tmp_path / "data")
+    originals = sorted((folder / "rails").iterdir())
+    for image in originals:
+        Image.open(image).resize((100, 100)).save(image.with_suffix(".jpg"), quality=85)
+    (folder / "cross" / "empty.png").touch()
+    flags = ["--train-per-class=3", "--splits=3", "--json", "--skip-unreadable", *SMALL]
+
+    def parted(result):
+        return [
+            (str(image) in train) != (str(image.with_suffix(".jpg")) in train)
+            for train in json.loads(result.stdout)["training_images"]
+            for image in originals
+        ]
+
+    result = run("evaluate", folder, *flags, status=3)
+    assert not any(parted(result))
+    for message in ("empty.png", "8 duplicate images", "'rails' trained on 2, 2, 2"):
+        assert message in result.stderr
+    assert any(parted(run("evaluate", folder, *flags, "--keep-duplicates", status=3)))
 
 
 def test_the_options_page_is_current():

@@ -55,7 +55,9 @@ def test_joblibs_workers_share_the_cores(backend):
 
 def slow_fit(**keywords):
     """Would take minutes."""
-    patchlex.ImageClassifier(coder_tolerance=0, **keywords).fit(*patchlex.load_dataset(TEXTURES))
+    patchlex.ImageClassifier(coder="lrsc", coder_tolerance=0, **keywords).fit(
+        *patchlex.load_dataset(TEXTURES)
+    )
 
 
 def test_other_threads_run_during_a_fit_and_ctrl_c_ends_it(monkeypatch):

@@ -82,6 +82,30 @@ def test_two_classes_give_one_score(dataset):
     )
 
 
+def test_the_default_survives_a_file_and_a_clone(dataset, tmp_path):
+    classifier = patchlex.ImageClassifier(codebook_words=8, sample_descriptors=2000, sift_step=8)
+    classifier.fit(*dataset).save(tmp_path / "m")
+    low, high = classifier.estimated_interval_
+    assert low <= classifier.estimated_accuracy_ <= high
+    assert sum(classifier.blocks_.values()) == pytest.approx(1)
+    probabilities = clone(patchlex.load(tmp_path / "m")).fit(*dataset).predict_proba(dataset[0])
+    np.testing.assert_array_equal(probabilities, classifier.predict_proba(dataset[0]))
+    assert list(classifier.classes_[probabilities.argmax(axis=1)]) == dataset[1]
+    assert list(classifier.is_novel([dataset[0][0], np.ones((64, 64))])) == [False, True]
+
+
+def test_groups_reach_the_folds_and_are_never_dropped_silently(dataset, tmp_path):
+    rows = (
+        f"{path},{label},{i % 2}\n" for i, (path, label) in enumerate(zip(*dataset, strict=True))
+    )
+    (tmp_path / "a.csv").write_text("".join(rows))
+    with pytest.raises(ValueError, match="return_groups"):
+        patchlex.load_dataset(tmp_path / "a.csv")
+    grouped = patchlex.load_dataset(tmp_path / "a.csv", return_groups=True)
+    patchlex.ImageClassifier(**SMALL_KEYWORDS).fit(*grouped).save(tmp_path / "m")
+    assert "in 2 folds" in run("inspect", tmp_path / "m").stdout
+
+
 def test_pickling_keeps_the_predictions(fitted, dataset):
     copy = pickle.loads(pickle.dumps(fitted))
     np.testing.assert_array_equal(
@@ -121,7 +145,7 @@ def test_the_callers_descriptors_give_what_the_images_give(dataset):
 
 def test_errors_have_pythons_types_and_the_librarys_messages(fitted, dataset, tmp_path):
     with pytest.raises(ValueError, match=r"coder\.lambda1 must be at least 0, got -1"):
-        patchlex.ImageClassifier(coder_lambda1=-1).fit(*dataset)
+        patchlex.ImageClassifier(coder="lrsc", coder_lambda1=-1).fit(*dataset)
     with pytest.raises(ValueError, match="24 inputs but 3 labels"):
         patchlex.ImageClassifier().fit(dataset[0], [0, 1, 2])
     with pytest.raises(ValueError, match="list of images"):

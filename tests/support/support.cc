@@ -85,12 +85,14 @@ TextureSet::TextureSet(int classes, int per_class, int side, int first_index) {
 }
 
 Options SmallOptions(const std::string& coder) {
-  return Options()
+  return PlainOptions()
       .Set("coder.name", coder)
       .Set("codebook.words=24")
       .Set("codebook.iterations=5")
       .Set("sample.descriptors=600");
 }
+
+Options SmallAuto() { return SmallOptions("auto").Set("codebook.words=6").Set("image.min_side=0"); }
 
 Matrix<float> Densify(const Codes& codes) {
   Matrix<float> dense(Size(codes.row_starts) - 1, codes.words);

@@ -53,6 +53,8 @@ struct TextureSet {
 // Small enough to train in a moment.
 Options SmallOptions(const std::string& coder);
 
+Options SmallAuto();
+
 Matrix<float> Densify(const Codes& codes);
 
 // The codes of `descriptors` on the given words, searched exactly.

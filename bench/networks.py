@@ -1,0 +1,69 @@
+"""A linear classifier on frozen networks, on patchlex's splits: networks.py DATA [RESULTS]
+
+Needs torch, timm and transformers. The arguments are those of reproduce.py, whose runs it reuses.
+"""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import timm
+import torch
+from PIL import Image
+from runs import FOLDERS, Runner, accuracy
+from sklearn.linear_model import RidgeClassifierCV
+from sklearn.metrics import balanced_accuracy_score
+from sklearn.preprocessing import normalize
+from timing import header, race, row
+from transformers import AutoModel
+
+MEAN, DEVIATION = np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], np.float32)
+
+
+def features(network: Callable[[Any], Any], paths: list[Path]) -> Any:
+    """Of whole images at 224 × 224. bfloat16 is the faster type on CPUs that have it."""
+
+    def pixels(path: Path) -> Any:
+        image = Image.open(path).convert("RGB").resize((224, 224), Image.Resampling.BICUBIC)
+        return (np.asarray(image, np.float32) / 255 - MEAN) / DEVIATION
+
+    rows = []
+    for first in range(0, len(paths), 8):
+        batch = torch.from_numpy(np.stack([pixels(path) for path in paths[first : first + 8]]))
+        with torch.inference_mode():
+            rows.append(network(batch.permute(0, 3, 1, 2).bfloat16()).float().numpy())
+    return normalize(np.concatenate(rows))
+
+
+def main(data: str, results: str = "build/results") -> None:
+    dinov2 = AutoModel.from_pretrained("facebook/dinov2-small").eval().bfloat16()
+    resnet = timm.create_model("resnet18.a1_in1k", pretrained=True, num_classes=0).eval().bfloat16()
+    networks = {"DINOv2-small": lambda batch: dinov2(batch).pooler_output, "ResNet-18": resnet}
+    runner = Runner(Path(data), Path(results))
+
+    header("Accuracy", "Data", "patchlex", *networks)
+    for protocol in filter(runner.has, ("kth-tips", "scene-15", "caltech-101")):
+        (ours,) = runner.run(protocol, 5, "--preset default")
+        paths = sorted((runner.data / FOLDERS[protocol]).glob("*/*"))
+        labels = np.array([path.parent.name for path in paths])
+        cells = [accuracy(ours)]
+        for network in networks.values():
+            x, scores = features(network, paths), []
+            for training_images in ours["training_images"]:
+                train = np.isin(list(map(str, paths)), training_images)
+                fitted = RidgeClassifierCV(np.logspace(-3, 1, 9)).fit(x[train], labels[train])
+                scores.append(balanced_accuracy_score(labels[~train], fitted.predict(x[~train])))
+            cells.append(accuracy({"splits": scores}))
+        row(protocol.title(), *cells)
+
+    torch.set_num_threads(1)
+    header("File to vector on one thread", "Network", "ms")
+    for name, network in networks.items():
+        (timed,) = race([lambda network=network: features(network, paths[::150])], 2)  # type: ignore[misc]
+        row(name, 1000 * timed.seconds / len(paths[::150]))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,106 @@
+#include <fmt/format.h>
+
+#include "commands.h"
+#include "tables.h"
+
+namespace patchlex::cli {
+namespace {
+
+struct Guess {
+  std::string label;
+  float probability;
+  float score;
+};
+
+// One input's result: its best classes, or its error.
+struct Answer {
+  std::string Label() const { return is_unsure ? "unsure" : top[0].label; }
+
+  std::string path;
+  std::vector<Guess> top = {};
+  bool is_unsure = false;
+  bool is_novel = false;
+  float novelty = 0;
+  std::string error = {};
+};
+
+std::string TableLine(const Answer& answer, std::size_t path_width) {
+  std::string line = Printable(answer.path);
+  line.resize(std::max(line.size(), path_width), ' ');
+  if (answer.top.empty()) line += "  (unreadable)";
+  if (answer.is_unsure) line += "  unsure:";
+  for (const Guess& guess : answer.top)
+    line += fmt::format("  {} ({:.0f}%)", Printable(guess.label), 100 * guess.probability);
+  return line + (answer.is_novel ? "  unlike the training images\n" : "\n");
+}
+
+std::string CsvHeader(int top) {
+  Row row = {"path", "label", "probability", "score"};
+  for (int i = 2; i <= top; ++i) {
+    for (const char* name : {"label", "probability", "score"})
+      row.push_back(fmt::format("{}_{}", name, i));
+  }
+  row.insert(row.end(), {"novel", "error"});
+  return CsvLine(row);
+}
+
+std::string CsvRow(const Answer& answer, int top) {
+  Row row = {CsvText(answer.path)};
+  for (const auto& [label, probability, score] : answer.top) {
+    row.insert(row.end(), {CsvText(row.size() == 1 ? answer.Label() : label),
+                           fmt::to_string(probability), fmt::to_string(score)});
+  }
+  row.resize(3 + 3 * top);
+  if (answer.top.empty()) {
+    row.back() = CsvText(answer.error);
+  } else {
+    row[1 + 3 * top] = fmt::to_string(answer.is_novel);
+  }
+  return CsvLine(row);
+}
+
+Json AnswerJson(const Answer& answer) {
+  if (answer.top.empty()) return {{"path", answer.path}, {"error", answer.error}};
+  Json line = {{"path", answer.path},
+               {"label", answer.Label()},
+               {"probability", answer.top[0].probability},
+               {"score", answer.top[0].score},
+               {"unsure", answer.is_unsure},
+               {"novel", answer.is_novel},
+               {"novelty", answer.novelty}};
+  for (const auto& [label, probability, score] : answer.top)
+    line["top"].push_back({{"label", label}, {"probability", probability}, {"score", score}});
+  return line;
+}
+
+}  // namespace
+
+ExitStatus Predict(const Arguments& arguments, Console& console) {
+  const Model model = Model::Load(arguments.model);
+  const std::vector<Input> inputs = ListImages(arguments.inputs);
+  const int top = std::min(arguments.top, static_cast<int>(model.classes().size()));
+  std::size_t path_width = 0;
+  for (const Input& input : inputs) path_width = std::max(path_width, PathOf(input).size());
+
+  model.StreamScores(inputs, console.context(), [&](const Outcome& outcome) {
+    Answer answer{PathOf(inputs[outcome.item])};
+    if (outcome.error) {
+      answer.error = console.Skip(outcome.error);
+    } else {
+      const Prediction prediction = model.ToPrediction(outcome);
+      for (const int c : prediction.Top(top))
+        answer.top.push_back(
+            {model.classes()[c], prediction.probabilities[c], prediction.scores[c]});
+      answer.is_unsure = answer.top[0].probability < arguments.min_probability;
+      answer.is_novel = prediction.is_novel();
+      answer.novelty = prediction.novelty;
+    }
+    if (arguments.format == "csv" && outcome.item == 0) console.Print(CsvHeader(top));
+    console.Print(arguments.format == "csv"     ? CsvRow(answer, top)
+                  : arguments.format == "jsonl" ? JsonLine(AnswerJson(answer))
+                                                : TableLine(answer, path_width));
+  });
+  return StatusOf(console);
+}
+
+}  // namespace patchlex::cli

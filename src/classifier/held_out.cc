@@ -1,0 +1,54 @@
+#include "classifier/held_out.h"
+
+#include <set>
+
+#include "kernels/vector_ops.h"
+
+namespace patchlex {
+namespace {
+
+Calibration CalibrateOn(FloatView scores, std::span<const int> items, const Labelling& labelling,
+                        bool balanced) {
+  return LogLoss(SelectRows(scores, items), Select(labelling.labels, items),
+                 balanced ? labelling.ClassSizes() : std::vector<int>())
+      .Minimize();
+}
+
+}  // namespace
+
+std::vector<int> HeldOut::Tested(int fold_left_out) const {
+  std::vector<int> items;
+  for (int f = 0; f < Size(folds); ++f) {
+    if (f != fold_left_out) items.insert(items.end(), folds[f].test.begin(), folds[f].test.end());
+  }
+  return items;
+}
+
+Calibration Calibrate(const HeldOut& held_out, const Labelling& labelling, bool balanced) {
+  if (held_out.folds.empty()) return {1, std::vector<float>(labelling.classes)};
+  return CalibrateOn(held_out.scores[held_out.chosen], held_out.Tested(), labelling, balanced);
+}
+
+std::optional<Estimate> EstimateAccuracy(const HeldOut& held_out, const Labelling& labelling,
+                                         bool balanced) {
+  const std::vector<int> tested = held_out.Tested();
+  if (tested.empty()) return std::nullopt;
+  Score score{{}, Matrix<int>(labelling.classes, labelling.classes)};
+  std::vector<float> shifted(labelling.classes);
+  for (int f = 0; f < Size(held_out.folds); ++f) {
+    const FloatView scores = held_out.scores[held_out.chosen_without[f]];
+    const Calibration calibration = CalibrateOn(scores, held_out.Tested(f), labelling, balanced);
+    for (const int item : held_out.folds[f].test) {
+      kernels::Combine(1, scores[item], 1, calibration.offsets, shifted);
+      ++score.confusion(labelling.labels[item], BestClass(shifted));
+    }
+  }
+  std::vector<int> independent(labelling.classes);
+  for (const std::vector<int>& group : labelling.GroupsAmong(tested)) {
+    const std::vector<int> labels = Select(labelling.labels, Select(tested, group));
+    for (const int label : std::set(labels.begin(), labels.end())) ++independent[label];
+  }
+  return score.Interval(independent);
+}
+
+}  // namespace patchlex

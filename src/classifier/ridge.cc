@@ -1,0 +1,152 @@
+#include "classifier/ridge.h"
+
+#include <cmath>
+
+#include "kernels/vector_ops.h"
+#include "linalg/large_matrices.h"
+
+namespace patchlex {
+namespace {
+
+using kernels::PaddedMatrix;
+
+constexpr std::string_view kStage = "Validating";
+constexpr int kRowsPerTask = 64;
+
+// P_gg⁻¹·X_g, for each group g.
+Matrix<float> SolveByGroup(FloatView p, const std::vector<std::vector<int>>& groups, FloatView x) {
+  Matrix<float> solved(x.rows(), x.cols());
+  PaddedMatrix own;
+  for (const std::vector<int>& group : groups) {
+    own.Reset(Size(group), Size(group));
+    for (int i = 0; i < Size(group); ++i)
+      std::ranges::copy(Select(p[group[i]], group), own[i].begin());
+    kernels::InvertPositiveDefinite(own);
+    for (int i = 0; i < Size(group); ++i) {
+      for (int j = 0; j < Size(group); ++j)
+        kernels::AddScaled(own(i, j), x[group[j]], solved[group[i]]);
+    }
+  }
+  return solved;
+}
+
+// The items whose class has items in another group: no machine could get the others right.
+std::vector<int> Testable(const Labelling& labelling, const std::vector<std::vector<int>>& groups) {
+  const std::vector<int> sizes = labelling.ClassSizes();
+  std::vector<int> items;
+  for (const std::vector<int>& group : groups) {
+    const std::vector<int> own = labelling.ClassSizes(group);
+    std::ranges::copy_if(group, std::back_inserter(items), [&](int i) {
+      return own[labelling.labels[i]] < sizes[labelling.labels[i]];
+    });
+  }
+  return items;
+}
+
+}  // namespace
+
+Ridge::Ridge(const RidgeProblem& problem, std::vector<float> weights, std::vector<int> items,
+             Context context)
+    : problem_(problem),
+      weights_(std::move(weights)),
+      items_(std::move(items)),
+      context_(std::move(context)),
+      targets_(Size(items_), problem.training.labelling.classes, -1),
+      inverse_(Kernel(items_)) {
+  const std::vector<float> costs =
+      problem.training.Costs(problem.options, problem.options.c, items_);
+  for (int i = 0; i < Size(items_); ++i) {
+    targets_(i, problem.training.labelling.labels[items_[i]]) = 1;
+    // The least ridge is one that single precision can invert, even with identical items.
+    inverse_(i, i) += std::max(0.5F / costs[items_[i]], 1e-3F * inverse_(i, i));
+  }
+  InvertLarge(inverse_, context_);
+  coefficients_ = Product(inverse_, targets_, context_);
+}
+
+PaddedMatrix Ridge::Kernel(std::span<const int> rows) const {
+  PaddedMatrix kernel;
+  kernel.Reset(Size(rows), Size(items_));
+  context_.ForEachRange(kStage, Size(rows), kRowsPerTask, [&](int first, int size) {
+    std::vector<float> sum(problem_.grams[0].cols());
+    std::vector<const float*> parts(weights_.size());
+    for (int i = first; i < first + size; ++i) {
+      for (int b = 0; b < Size(parts); ++b) parts[b] = problem_.grams[b].view()[rows[i]].data();
+      kernels::WeightedSum(parts, weights_, sum);
+      std::ranges::transform(items_, kernel[i].begin(), [&](int item) { return sum[item] + 1; });
+    }
+  });
+  return kernel;
+}
+
+PaddedMatrix Ridge::Scores(std::span<const int> items) const {
+  return Product(Kernel(items), coefficients_, context_);
+}
+
+// With E the loss's gradient by the held-out scores Y − R, and U_g = P_gg⁻¹·E_g, the gradient by K
+// is P·(U·Aᵀ − B·P), where B is block-diagonal with the blocks U_g·R_gᵀ.
+Ridge::Validation Ridge::Validate() const {
+  const int n = Size(items_);
+  const Labelling& all = problem_.training.labelling;
+  const std::vector<int> labels = Select(all.labels, items_);
+  const auto groups = all.GroupsAmong(items_);
+  const std::vector<int> tested = Testable({labels, all.classes}, groups);
+
+  const Matrix<float> residuals = SolveByGroup(inverse_, groups, coefficients_);
+  Matrix<float> scores = SelectRows(targets_, tested);
+  kernels::AddScaled(-1, SelectRows(residuals, tested).values(), scores.values());
+  const LogLoss loss(scores, Select(labels, tested),
+                     problem_.options.balanced ? all.ClassSizes(items_) : std::vector<int>());
+  Matrix<float> slopes(Size(tested), all.classes);
+  Validation validation{loss.At(loss.Minimize(), slopes), std::vector<double>(weights_.size())};
+  Matrix<float> e(n, all.classes);
+  for (int i = 0; i < Size(tested); ++i) std::ranges::copy(slopes[i], e[tested[i]].begin());
+  const Matrix<float> u = SolveByGroup(inverse_, groups, e);
+
+  Matrix<float> transposed(all.classes, n);
+  Transpose(coefficients_, transposed);
+  PaddedMatrix inner = Product(u, transposed, context_);
+  context_.ForEach(kStage, Size(groups), [&](int g, int /*worker*/) {
+    for (const int i : groups[g]) {
+      for (const int j : groups[g])
+        kernels::AddScaled(-kernels::Dot(u[i], residuals[j]), inverse_.view()[j], inner[i]);
+    }
+  });
+  const PaddedMatrix by_kernel = Product(inverse_, inner, context_);
+
+  Matrix<float> terms(n, Size(weights_));
+  context_.ForEachRange(kStage, n, kRowsPerTask, [&](int first, int size) {
+    std::vector<float> spread(problem_.grams[0].cols());
+    for (int i = first; i < first + size; ++i) {
+      for (int j = 0; j < n; ++j) spread[items_[j]] = by_kernel(i, j);
+      for (int b = 0; b < terms.cols(); ++b)
+        terms(i, b) = kernels::Dot(spread, problem_.grams[b].view()[items_[i]]);
+    }
+  });
+  for (int i = 0; i < n; ++i) {
+    for (int b = 0; b < terms.cols(); ++b) validation.gradient[b] += terms(i, b);
+  }
+  return validation;
+}
+
+std::vector<float> ChooseWeights(const RidgeProblem& problem, std::vector<float> weights, int steps,
+                                 const std::vector<int>& items, const Context& context) {
+  constexpr double kRate = 4;
+  constexpr float kLeastShare = 0.1F;  // Of the largest weight.
+  for (int step = 0; step < steps; ++step) {
+    const auto [loss, gradient] = Ridge(problem, weights, items, context).Validate();
+    if (!(loss > 0)) break;
+    const double mean = std::inner_product(gradient.begin(), gradient.end(), weights.begin(), 0.0);
+    for (int b = 0; b < Size(weights); ++b)
+      weights[b] *=
+          static_cast<float>(std::exp(std::clamp(kRate * (mean - gradient[b]) / loss, -1.0, 1.0)));
+    kernels::NormalizeL1(weights);
+  }
+  const float least = steps > 0 ? kLeastShare * std::ranges::max(weights) : 0;
+  std::ranges::replace_if(
+      weights, [=](float weight) { return weight < least; }, 0.0F);
+  kernels::NormalizeL1(weights);
+  return weights;
+}
+
+}  // namespace patchlex

@@ -1,0 +1,57 @@
+// Least-squares machines on a weighted sum K = Σ w_b·K_b of blocks' Gram matrices:
+//
+//   minimise  ½‖w‖² + ½·bias² + Σ Cᵢ·(yᵢ − w·xᵢ − bias)²,  yᵢ = ±1.
+//
+// With P = (K + 1 + diag(1/2C))⁻¹, the coefficients of all classes are A = P·Y. Had the group g
+// been left out, its residuals would be R_g = P_gg⁻¹·A_g: so validation, and its gradient by the
+// blocks' weights, cost little more than training.
+
+#pragma once
+
+#include "classifier/machines.h"
+#include "kernels/product.h"
+
+namespace patchlex {
+
+struct RidgeProblem {
+  std::span<const kernels::PaddedMatrix> grams;  // Each over all the items.
+  SvmOptions options;
+  ClassifierTraining training;
+};
+
+class Ridge {
+ public:
+  // Trains on `items`. The problem must outlive this.
+  Ridge(const RidgeProblem& problem, std::vector<float> weights, std::vector<int> items,
+        Context context);
+
+  // A row per training item, and a column per class. The biases are the columns' sums.
+  FloatView coefficients() const { return coefficients_; }
+
+  kernels::PaddedMatrix Scores(std::span<const int> items) const;
+
+  struct Validation {
+    double loss;  // The calibrated LogLoss of leaving out each group in turn.
+    std::vector<double> gradient;
+  };
+  Validation Validate() const;
+
+ private:
+  // K + 1, between `rows` and the training items.
+  kernels::PaddedMatrix Kernel(std::span<const int> rows) const;
+
+  const RidgeProblem& problem_;
+  std::vector<float> weights_;
+  std::vector<int> items_;
+  Context context_;
+  Matrix<float> targets_;
+  kernels::PaddedMatrix inverse_;
+  kernels::PaddedMatrix coefficients_;
+};
+
+// Moves `weights`, which sum to 1, down the gradient of the validation loss on `items`. A few short
+// steps from the prior cannot overfit a small set. Weights that end up small become 0.
+std::vector<float> ChooseWeights(const RidgeProblem& problem, std::vector<float> weights, int steps,
+                                 const std::vector<int>& items, const Context& context);
+
+}  // namespace patchlex

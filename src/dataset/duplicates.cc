@@ -1,0 +1,88 @@
+#include "dataset/duplicates.h"
+
+#include <boost/pending/disjoint_sets.hpp>
+#include <cmath>
+#include <map>
+
+#include "core/numeric.h"
+
+namespace patchlex {
+namespace {
+
+constexpr std::string_view kStage = "Looking for duplicates";
+constexpr int kCloserLooks = 3;  // Per image.
+
+// More versions of a picture than this are not copies: a fixed camera has seen like objects.
+constexpr int kMaxVersions = 12;
+
+using Sets = std::vector<std::vector<int>>;
+
+// The items whose thumbnails are nearest to that of order[rank], among those that follow it.
+std::vector<int> Suspects(std::span<const Fingerprint> prints, std::span<const int> order,
+                          int rank) {
+  const Thumbnail& own = *prints[order[rank]].thumbnail;
+  std::vector<std::pair<float, int>> near;
+  for (const int item : order.subspan(rank + 1)) {
+    const Thumbnail& other = *prints[item].thumbnail;
+    if (other.mean - own.mean > Thumbnail::kTolerance) break;
+    if (const float distance = own.DistanceTo(other); std::isfinite(distance))
+      near.emplace_back(distance, item);
+  }
+  std::vector<int> suspects(std::min(Size(near), kCloserLooks));
+  std::partial_sort(near.begin(), near.begin() + Size(suspects), near.end());
+  for (int i = 0; i < Size(suspects); ++i) suspects[i] = near[i].second;
+  return suspects;
+}
+
+Sets SetsOf(std::span<const int> groups, int most) {
+  Sets sets = GroupMembers(groups, Size(groups));
+  std::erase_if(sets, [=](const auto& set) { return Size(set) < 2 || Size(set) > most; });
+  std::ranges::sort(sets);
+  return sets;
+}
+
+}  // namespace
+
+std::vector<std::vector<int>> FindDuplicates(std::span<const Fingerprint> fingerprints,
+                                             const std::function<void(int, Picture&)>& load,
+                                             const Context& context) {
+  const int count = Size(fingerprints);
+  std::map<std::uint64_t, int> first_with_hash;
+  std::vector<int> originals(count);
+  std::vector<int> order;
+  for (int item = 0; item < count; ++item) {
+    originals[item] = first_with_hash.emplace(fingerprints[item].hash, item).first->second;
+    if (originals[item] == item && fingerprints[item].thumbnail) order.push_back(item);
+  }
+  std::ranges::stable_sort(order, {}, [&](int item) { return fingerprints[item].thumbnail->mean; });
+
+  Sets copies(order.size());
+  context.ForEach(kStage, Size(order), [&](int rank, int /*worker*/) {
+    Picture own;
+    Picture other;
+    copies[rank] = {order[rank]};
+    for (const int suspect : Suspects(fingerprints, order, rank)) {
+      if (own.planes.empty()) load(order[rank], own);
+      load(suspect, other);
+      if (AreOnePicture(own, other)) copies[rank].push_back(suspect);
+    }
+  });
+  const Sets versions = SetsOf(MergeGroups(count, {}, copies), kMaxVersions);
+  return SetsOf(MergeGroups(count, originals, versions), count);
+}
+
+std::vector<int> MergeGroups(int items, std::span<const int> groups,
+                             std::span<const std::vector<int>> sets) {
+  boost::disjoint_sets_with_storage<> merged(items);
+  std::map<int, int> first_members;
+  for (int item = 0; item < Size(groups); ++item)
+    merged.union_set(item, first_members.emplace(groups[item], item).first->second);
+  for (const std::vector<int>& set : sets) {
+    for (const int item : set) merged.union_set(item, set[0]);
+  }
+  std::vector<int> numbers = Iota(items);
+  for (int& number : numbers) number = static_cast<int>(merged.find_set(number));
+  return numbers;
+}
+
+}  // namespace patchlex

@@ -1,0 +1,113 @@
+#include "patchlex/screening.h"
+
+#include <fmt/format.h>
+
+#include "pipeline/faults.h"
+#include "pipeline/survey.h"
+
+namespace patchlex {
+namespace {
+
+// Deep images are compared at their true brightness.
+std::vector<std::vector<int>> FindDuplicatesOf(const Screened& screened, const Config& config,
+                                               const Context& context) {
+  const float given = config.image.white_level;
+  const ImageOptions options{.max_side = config.image.max_side,
+                             .white_level = given > 0 ? given : WhiteLevel(screened.surveys),
+                             .colour = true,
+                             .checks_range = false};
+  std::vector<Fingerprint> fingerprints;
+  for (const auto& survey : screened.surveys) {
+    std::optional<Thumbnail>& thumbnail = fingerprints.emplace_back(survey->fingerprint).thumbnail;
+    if (thumbnail && survey->depth != Depth::kBytes && options.white_level != given)
+      thumbnail->Scale((survey->depth == Depth::kShorts ? 65535.0F : 1) / options.white_level);
+  }
+  const auto load = [&](int item, Picture& picture) {
+    LoadPicture(screened.dataset.inputs[item], screened.surveys[item].get(), options, picture);
+  };
+  return FindDuplicates(fingerprints, load, context);
+}
+
+// Every set with conflicting labels, and the first few others. `numbers` are the caller's.
+void ReportDuplicates(const ScreeningRules& rules, std::span<const int> numbers,
+                      Screened& screened) {
+  constexpr int kMaxListed = 5;
+  const Dataset& dataset = screened.dataset;
+  std::vector<std::string> conflicts;
+  std::string examples;
+  int copies = 0;
+  int agreeing = 0;
+  for (const std::vector<int>& set : screened.duplicates) {
+    copies += Size(set) - 1;
+    const std::vector<int> labels = Select(dataset.labels, set);
+    const bool agrees = std::ranges::min(labels) == std::ranges::max(labels);
+    std::vector<std::string> names;
+    for (const int item : set) {
+      const std::string label = fmt::format(" ('{}')", dataset.classes[dataset.labels[item]]);
+      names.push_back(NameOf(dataset.inputs[item], numbers[item]) + (agrees ? "" : label));
+    }
+    if (!agrees) {
+      conflicts.push_back(
+          fmt::format("one picture has conflicting labels: {}", fmt::join(names, ", ")));
+    } else if (++agreeing <= kMaxListed) {
+      examples += fmt::format("\n  {}", fmt::join(names, " = "));
+    }
+  }
+  if (copies == 0) return;
+  screened.remarks.push_back(fmt::format(
+      "found {} duplicate image{}, {}{}{}", copies, copies == 1 ? "" : "s",
+      rules.keep_duplicates ? "which splits may part from their originals"
+                            : "which no split parts from their originals",
+      examples,
+      agreeing > kMaxListed ? fmt::format("\n  and {} more sets", agreeing - kMaxListed) : ""));
+  screened.remarks.insert(screened.remarks.end(), conflicts.begin(), conflicts.end());
+}
+
+void ReportUntestedClasses(Screened& screened) {
+  const Dataset& dataset = screened.dataset;
+  const Labelling labelling(dataset);
+  const auto members = GroupMembers(dataset.labels, labelling.classes);
+  for (int c = 0; c < labelling.classes; ++c) {
+    if (labelling.GroupsAmong(members[c]).size() > 1) continue;
+    screened.remarks.push_back(fmt::format(
+        "the class '{}' has only one {}, so folds cannot test it, and estimates leave it out: add "
+        "more",
+        dataset.classes[c], members[c].size() == 1 ? "image" : "group or distinct picture"));
+  }
+}
+
+}  // namespace
+
+Screened Screened::Subset(std::span<const int> items) const {
+  return {dataset.Subset(items), {}, {}, {}, Select(surveys, items)};
+}
+
+Screened Screen(const Dataset& dataset, std::span<const Options> candidates,
+                const ScreeningRules& rules, const Context& context) {
+  if (candidates.empty()) Fail<OptionError>("there are no options to screen for");
+  const std::vector<Config> configs(candidates.begin(), candidates.end());
+  CheckTrainable(dataset);
+  std::vector<std::exception_ptr> errors;
+  const auto surveys = SurveyInputs(dataset.inputs, configs, errors, context);
+  if (!rules.skip_unreadable)
+    ThrowIfAny(errors, " (on the command line, --skip-unreadable goes on)");
+  std::vector<int> readable = Iota(Size(errors));
+  std::erase_if(readable, [&](int item) { return errors[item] != nullptr; });
+
+  Screened screened{
+      dataset.Subset(readable), MessagesOf(errors), {}, dataset.remarks, Select(surveys, readable)};
+  if (const auto sizes = Labelling(screened.dataset).ClassSizes(); std::ranges::min(sizes) == 0) {
+    const std::string& name = dataset.classes[std::ranges::min_element(sizes) - sizes.begin()];
+    ThrowIfAny(errors, fmt::format(", which leaves the class '{}' with none", name));
+  }
+  screened.duplicates = FindDuplicatesOf(screened, configs[0], context);
+  ReportDuplicates(rules, readable, screened);
+  if (!rules.keep_duplicates && !screened.duplicates.empty()) {
+    screened.dataset.groups =
+        MergeGroups(Size(readable), screened.dataset.groups, screened.duplicates);
+  }
+  ReportUntestedClasses(screened);
+  return screened;
+}
+
+}  // namespace patchlex

@@ -1,0 +1,102 @@
+#include "classifier/ridge.h"
+
+#include "linalg/gram.h"
+#include "linalg/large_matrices.h"
+#include "support/support.h"
+
+namespace patchlex::test {
+namespace {
+
+using kernels::PaddedMatrix;
+
+TEST(LargeMatrices, TheInverseTimesTheMatrixIsTheIdentity) {
+  for (const int n : {1, 7, 201, 400}) {
+    PaddedMatrix matrix = LinearGram(Uniform(n, 300, n, -0.1F, 0.1F), Context());
+    for (int i = 0; i < n; ++i) matrix(i, i) += 0.2F;
+    PaddedMatrix inverse = matrix;
+    InvertLarge(inverse, Context());
+    const PaddedMatrix product = Product(inverse, matrix, Context());
+    for (int i = 0; i < n; i += 13) {
+      for (int j = 0; j < n; ++j) {
+        double sum = 0;
+        for (int k = 0; k < n; ++k) sum += double{inverse(i, k)} * matrix(k, j);
+        ASSERT_NEAR(sum, i == j ? 1 : 0, 1e-4);
+        ASSERT_NEAR(product(i, j), sum, 1e-4);
+      }
+    }
+  }
+}
+
+TEST(CompactVectors, GiveTheGramMatrixOfTheVectors) {
+  const Matrix<float> vectors = Uniform(70, 531, 1);
+  OnEveryTarget([&] {
+    CompactVectors compact(70, 531);
+    for (int i = 0; i < 70; ++i) compact.Set(i, vectors[i]);
+    const PaddedMatrix gram = LinearGram(compact, Context());
+    for (int i = 0; i < 70; ++i) {
+      for (int j = 0; j < 70; ++j) {
+        const double dot =
+            std::inner_product(vectors[i].begin(), vectors[i].end(), vectors[j].begin(), 0.0);
+        ASSERT_NEAR(gram(i, j), dot, 0.003 * gram(i, i));
+      }
+    }
+  });
+}
+
+// A block that tells three classes apart, and one of noise. Groups have three items, of all
+// classes.
+class TwoBlocks : public ::testing::Test {
+ protected:
+  static constexpr int kItems = 45;
+
+  TwoBlocks() {
+    Matrix<float> telling = Uniform(kItems, 40, 1, -0.25F, 0.25F);
+    for (int i = 0; i < kItems; ++i) {
+      labels_.push_back(i % 3);
+      groups_.push_back(i / 3);
+      telling(i, i % 3) += 0.4F;
+    }
+    grams_ = {LinearGram(telling, context_),
+              LinearGram(Uniform(kItems, 40, 2, -0.25F, 0.25F), context_)};
+  }
+  RidgeProblem Problem() const { return {grams_, {.c = 2}, {{labels_, 3, groups_}, 0, true}}; }
+
+  Context context_;
+  std::vector<int> labels_;
+  std::vector<int> groups_;
+  std::vector<PaddedMatrix> grams_;
+};
+
+TEST_F(TwoBlocks, TheCoefficientsAreOptimal) {
+  const RidgeProblem problem = Problem();
+  const Ridge ridge(problem, {0.7F, 0.3F}, Iota(kItems), context_);
+  const PaddedMatrix scores = ridge.Scores(Iota(kItems));
+  for (int i = 0; i < kItems; ++i)  // At the optimum, α = 2C·residual.
+    EXPECT_NEAR(ridge.coefficients()(i, 1), 4 * ((labels_[i] == 1 ? 1 : -1) - scores(i, 1)), 1e-3);
+}
+
+TEST_F(TwoBlocks, ValidationEqualsLeavingOutEachGroupAndHasItsGradient) {
+  const RidgeProblem problem = Problem();
+  Matrix<float> scores(kItems, 3);
+  for (int first = 0; first < kItems; first += 3) {
+    std::vector<int> rest = Iota(kItems);
+    rest.erase(rest.begin() + first, rest.begin() + first + 3);
+    const PaddedMatrix own =
+        Ridge(problem, {0.5F, 0.5F}, rest, context_).Scores({{first, first + 1, first + 2}});
+    for (int i = 0; i < 3; ++i) std::ranges::copy(own.view()[i], scores[first + i].begin());
+  }
+  const LogLoss loss(scores, labels_, {});
+  const auto validate = [&](float weight) {
+    return Ridge(problem, {weight, 0.5F}, Iota(kItems), context_).Validate();
+  };
+  EXPECT_NEAR(validate(0.5F).loss, loss.At(loss.Minimize()), 1e-4);
+  EXPECT_NEAR(validate(0.5F).gradient[0], (validate(0.52F).loss - validate(0.48F).loss) / 0.04,
+              0.01);
+}
+
+TEST_F(TwoBlocks, TheTellingBlockWins) {
+  EXPECT_GT(ChooseWeights(Problem(), {0.1F, 0.9F}, 8, Iota(kItems), context_)[0], 0.5);
+}
+
+}  // namespace
+}  // namespace patchlex::test
