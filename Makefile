@@ -56,7 +56,7 @@ fuzz:
 	cmake --preset fuzz --log-level=WARNING
 	cmake --build build/fuzz --target fuzzer
 	cd build/fuzz && printf '%s\n' model options labels | xargs -P 3 -I{} sh -c \
-	  'mkdir -p {} && ./fuzzer {} -max_total_time=$(FUZZ_SECONDS) -timeout=30 -verbosity=0 -print_final_stats=1'
+	  'mkdir -p {} && ./fuzzer {} -max_total_time=$(FUZZ_SECONDS) -timeout=30 -verbosity=0 -print_funcs=0 -print_final_stats=1'
 
 $(VENV)/peers-installed: bench/requirements.txt $(VENV)/installed
 	$(PYTHON) -m pip install --quiet -r $<

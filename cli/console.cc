@@ -34,6 +34,10 @@ Console::Console(int threads, bool is_quiet)
 
 void Console::Print(std::string_view text) {
   progress_.Clear();
+  static const bool is_terminal = isatty(STDOUT_FILENO) != 0;
+  const std::string shown =
+      is_terminal ? Printable(text, true) : "";  // CSV keeps names as they are.
+  if (is_terminal) text = shown;
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
     throw FileError(fmt::format("cannot write the output: {}", std::strerror(errno)));
   }

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <limits>
+#include <map>
+#include <set>
 
 #include "commands.h"
 #include "tables.h"
@@ -54,6 +56,17 @@ std::string BlocksText(const Model& model) {
   return text;
 }
 
+// For each class of the score, its groups; none if every image stands alone.
+std::vector<int> IndependentCounts(const Dataset& dataset, const Score& score) {
+  std::map<std::string, std::set<int>> groups;
+  for (std::size_t i = 0; i < dataset.groups.size(); ++i)
+    groups[dataset.classes[dataset.labels[i]]].insert(dataset.groups[i]);
+  std::vector<int> counts(groups.empty() ? 0 : score.classes.size());
+  for (std::size_t c = 0; c < counts.size(); ++c)
+    counts[c] = static_cast<int>(groups[score.classes[c]].size());
+  return counts;
+}
+
 // NumPy's format 1.0: a magic string, the header's length, and a header padded to 64 bytes.
 std::string NpyHeader(std::size_t rows, int cols) {
   return std::string("\x93NUMPY\x01\x00\x76\x00", 10) +
@@ -95,7 +108,8 @@ ExitStatus Test(const Arguments& arguments, Console& console) {
   if (score.Count() == 0)
     throw DataError(fmt::format("{} has no readable image", arguments.data.string()));
 
-  Json json = EstimateJson(score.Interval());
+  const Estimate estimate = score.Interval(IndependentCounts(dataset, score));
+  Json json = EstimateJson(estimate);
   json.update({{"accuracy", score.Accuracy()},
                {"images", score.Count()},
                {"unreadable", console.skipped()},
@@ -110,7 +124,7 @@ ExitStatus Test(const Arguments& arguments, Console& console) {
   console.Print(arguments.format == "json"
                     ? JsonLine(json)
                     : fmt::format("{}\nBalanced accuracy: {} on {} images\n", Table(rows, "<>>"),
-                                  Percent(score.Interval()), score.Count()));
+                                  Percent(estimate), score.Count()));
   return StatusOf(console);
 }
 

@@ -31,6 +31,8 @@ def as_matrix(values: ArrayLike, name: str) -> Floats:
 def as_groups(groups: ArrayLike) -> NDArray[np.int32]:
     """Whole numbers keep their values; any other labels are numbered in sorted order."""
     labels = np.asarray(groups)
+    if labels.dtype.kind == "O":  # Mixed objects cannot be sorted.
+        labels = labels.astype(str)
     if labels.dtype.kind not in "iu" or np.any(labels != labels.astype(np.int32)):
         labels = np.unique(labels, return_inverse=True)[1].reshape(labels.shape)
     return np.ascontiguousarray(labels, dtype=np.int32)

@@ -37,6 +37,16 @@ void KeepSupportVectors(FloatView betas, FloatView vectors, Tensors& tensors) {
 
 }  // namespace
 
+// A machine favours the classes that have more items, and in a tiny set one item outweighs all the
+// evidence. So there every fold takes one from every class, which keeps their proportions.
+std::vector<Split> ClassifierTraining::Folds(const SvmOptions& options) const {
+  int most = 2;
+  for (const std::vector<int>& members : GroupMembers(labelling.labels, labelling.classes))
+    most = std::max(most, Size(labelling.GroupsAmong(members)));
+  return StratifiedFolds(labelling, most < 2 * options.folds ? most : options.folds,
+                         Random(seed, Stream::kFolds));
+}
+
 std::vector<float> ClassifierTraining::Costs(const SvmOptions& options, double c,
                                              std::span<const int> items) const {
   const std::vector<int> sizes = labelling.ClassSizes(items);

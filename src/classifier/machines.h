@@ -23,16 +23,16 @@ struct SvmOptions {
                     "The kernel between pooled vectors.");
     table.Add("c", c, {0, 1e6}, "The cost of a training error. 0 chooses it by cross-validation.");
     table.Add("balanced", balanced, "Weigh images so that every class counts equally.");
-    table.Add("folds", folds, {2, 100}, "Folds for choosing C and for the estimate of accuracy.");
+    table.Add("folds", folds, {2, 100},
+              "Folds for choosing C and for the estimate of accuracy. If no class has twice as "
+              "many images, each fold takes one per class.");
     table.Add("tolerance", tolerance, {1e-6, 1},
               "The largest violation of optimality that is left.");
   }
 };
 
 struct ClassifierTraining {
-  std::vector<Split> Folds(const SvmOptions& options) const {
-    return StratifiedFolds(labelling, options.folds, Random(seed, Stream::kFolds));
-  }
+  std::vector<Split> Folds(const SvmOptions& options) const;
 
   // Each item's cost: C, weighed for its class, or 0 if it is not among `items`.
   std::vector<float> Costs(const SvmOptions& options, double c, std::span<const int> items) const;

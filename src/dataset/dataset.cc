@@ -113,8 +113,8 @@ Dataset Dataset::Subset(std::span<const int> items) const {
 Dataset LoadDataset(const fs::path& path) {
   Dataset dataset;
   std::map<std::string, int> first_members;
-  for (auto& [name, images] :
-       IsFolder(path) ? ReadClassFolders(path, dataset.remarks) : ReadLabelFile(path)) {
+  for (auto& [name, images] : IsFolder(path) ? ReadClassFolders(path, dataset.remarks)
+                                             : ReadLabelFile(path, dataset.remarks)) {
     std::ranges::sort(images, {}, &ListedImage::path);
     for (auto& [image, group] : images) {
       const int item = Size(dataset.inputs);

@@ -12,8 +12,7 @@ namespace {
 constexpr std::string_view kStage = "Looking for duplicates";
 constexpr int kCloserLooks = 3;  // Per image.
 
-// More versions of a picture than this are not copies: a fixed camera has seen like objects.
-constexpr int kMaxVersions = 12;
+constexpr int kMaxVersions = 12;  // Of one picture; or a tenth of the items, if that is more.
 
 using Sets = std::vector<std::vector<int>>;
 
@@ -34,18 +33,17 @@ std::vector<int> Suspects(std::span<const Fingerprint> prints, std::span<const i
   return suspects;
 }
 
-Sets SetsOf(std::span<const int> groups, int most) {
+Sets SetsOf(std::span<const int> groups) {
   Sets sets = GroupMembers(groups, Size(groups));
-  std::erase_if(sets, [=](const auto& set) { return Size(set) < 2 || Size(set) > most; });
+  std::erase_if(sets, [](const auto& set) { return Size(set) < 2; });
   std::ranges::sort(sets);
   return sets;
 }
 
 }  // namespace
 
-std::vector<std::vector<int>> FindDuplicates(std::span<const Fingerprint> fingerprints,
-                                             const std::function<void(int, Picture&)>& load,
-                                             const Context& context) {
+Duplicates FindDuplicates(std::span<const Fingerprint> fingerprints,
+                          const std::function<void(int, Picture&)>& load, const Context& context) {
   const int count = Size(fingerprints);
   std::map<std::uint64_t, int> first_with_hash;
   std::vector<int> originals(count);
@@ -67,8 +65,11 @@ std::vector<std::vector<int>> FindDuplicates(std::span<const Fingerprint> finger
       if (AreOnePicture(own, other)) copies[rank].push_back(suspect);
     }
   });
-  const Sets versions = SetsOf(MergeGroups(count, {}, copies), kMaxVersions);
-  return SetsOf(MergeGroups(count, originals, versions), count);
+  Sets versions;
+  Sets series;
+  for (const std::vector<int>& set : SetsOf(MergeGroups(count, {}, copies)))
+    (Size(set) > std::max(kMaxVersions, count / 10) ? series : versions).push_back(set);
+  return {SetsOf(MergeGroups(count, originals, versions)), std::move(series)};
 }
 
 std::vector<int> MergeGroups(int items, std::span<const int> groups,

@@ -16,11 +16,17 @@ struct Fingerprint {
   std::optional<Thumbnail> thumbnail;  // Images have one.
 };
 
-// The sets of two or more items that are one picture, all in rising order. load(item, picture)
-// is called, from any thread, for the few items that need a closer look.
-std::vector<std::vector<int>> FindDuplicates(std::span<const Fingerprint> fingerprints,
-                                             const std::function<void(int, Picture&)>& load,
-                                             const Context& context);
+// Sets of two or more items, all in rising order.
+struct Duplicates {
+  std::vector<std::vector<int>> sets;  // Each is one picture.
+
+  // Look-alikes that are too many to be copies: a fixed camera has seen like objects.
+  std::vector<std::vector<int>> series;
+};
+
+// load(item, picture) is called, from any thread, for the few items that need a closer look.
+Duplicates FindDuplicates(std::span<const Fingerprint> fingerprints,
+                          const std::function<void(int, Picture&)>& load, const Context& context);
 
 // Group numbers as in Dataset, under which each set lies in one group, as do the given groups.
 std::vector<int> MergeGroups(int items, std::span<const int> groups,

@@ -22,8 +22,9 @@ using Row = std::vector<std::string>;
 // As FoldName() spells them, with "_" and "-" dropped.
 constexpr std::array<std::string_view, 6> kLabelHeaders = {"label",    "labels",    "class",
                                                            "category", "classname", "target"};
-constexpr std::array<std::string_view, 9> kGroupHeaders = {
-    "group", "groups", "patient", "subject", "batch", "lot", "slide", "specimen", "case"};
+constexpr std::array<std::string_view, 16> kGroupHeaders = {
+    "group", "patient", "subject", "participant", "donor", "animal",  "case",  "specimen",
+    "slide", "plate",   "batch",   "lot",         "wafer", "session", "video", "site"};
 
 // Rows without any text are dropped.
 std::vector<Row> ParseCsv(std::string_view text, char separator) {
@@ -62,9 +63,9 @@ bool IsLabelHeader(const std::string& field) {
 }
 
 bool IsGroupHeader(const std::string& field) {
-  std::string key = HeaderKey(field);
-  if (key.ends_with("id")) key.resize(key.size() - 2);
-  return std::ranges::count(kGroupHeaders, key) > 0;
+  return std::ranges::any_of(kGroupHeaders, [key = HeaderKey(field)](std::string_view word) {
+    return key.starts_with(word);  // As in "Patient No".
+  });
 }
 
 // The table starts under a header that names the labels. Failing that, it starts at the first
@@ -156,9 +157,24 @@ Columns FindColumns(const Table& table, const fs::path& file) {
   return {labels[0], groups.empty() ? std::nullopt : std::optional(groups[0])};
 }
 
+void ReportColumns(const Table& table, const Columns& columns, const fs::path& file,
+                   std::vector<std::string>& remarks) {
+  if (columns.group) {
+    remarks.push_back(fmt::format("{}: column {} holds the groups, which no split parts",
+                                  file.string(), *columns.group + 1));
+    return;
+  }
+  for (int i = 0; Size(table.header) > 2 && i < Size(table.header); ++i) {
+    if (i == table.path_column || i == columns.label || table.header[i].empty()) continue;
+    remarks.push_back(fmt::format(
+        "{}: the column '{}' is not used; if splits must keep its images together, head it 'group'",
+        file.string(), table.header[i]));
+  }
+}
+
 }  // namespace
 
-ImagesByClass ReadLabelFile(const fs::path& path) {
+ImagesByClass ReadLabelFile(const fs::path& path, std::vector<std::string>& remarks) {
   const std::string bytes = ReadFile(path);
   std::string_view text = bytes;
   if (!IsUtf8(text)) {
@@ -170,6 +186,7 @@ ImagesByClass ReadLabelFile(const fs::path& path) {
   if (!table) Fail<DataError>("{} has no row with an image's path and a label", path.string());
   CheckQuotesAreClosed(*table, path);
   const Columns columns = FindColumns(*table, path);
+  ReportColumns(*table, columns, path, remarks);
 
   ImagesByClass classes;
   std::map<fs::path, std::pair<std::string, std::string>> seen;

@@ -100,6 +100,7 @@ bool AreOnePicture(const Picture& a, const Picture& b) {
   double unshared = 0;
   double detail = 0;
   int noisy_blocks = 0;
+  std::vector<std::pair<float, double>> changes;  // Each block's largest, and its own variance.
   for (int top = 0; top < rows; top += kBlock) {
     for (int left = 0; left < cols; left += kBlock) {
       Spread one;
@@ -122,10 +123,17 @@ bool AreOnePicture(const Picture& a, const Picture& b) {
       noisy_blocks += difference.Variance() > 1.3 * own + rounding ? 1 : 0;
       unshared += difference.Variance() - rounding;
       detail += own;
+      changes.emplace_back(change, own);
     }
   }
-  const int blocks = DivideUp(rows, kBlock) * DivideUp(cols, kBlock);
-  return unshared <= 0.15 * detail && noisy_blocks <= blocks / 10 && HaveOneColour(a, b);
+  // A defect on a busy surface shows against how well the rest agrees.
+  const double typical = std::max(unshared, 0.0) / Size(changes);
+  const bool has_outlier = std::ranges::any_of(changes, [&](const auto& block) {
+    const double busyness = block.second * Size(changes) / (detail + rounding);
+    return block.first > 6 * (kLevel + std::sqrt(typical * std::max(busyness, 1.0)));
+  });
+  return !has_outlier && unshared <= 0.15 * detail && noisy_blocks <= Size(changes) / 10 &&
+         HaveOneColour(a, b);
 }
 
 }  // namespace patchlex

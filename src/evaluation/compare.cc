@@ -27,7 +27,14 @@ std::vector<Split> MakeSplits(const Dataset& dataset, const SplitPlan& plan) {
           "the class '{}' has {} images, too few for {} folds: add images, or use fewer folds",
           dataset.classes[c], members[c].size(), plan.folds);
     }
-    if (labelling.GroupsAmong(members[c]).size() < 2) FailAsUnsplittable(dataset.classes[c]);
+    const int groups = Size(labelling.GroupsAmong(members[c]));
+    if (groups < 2) FailAsUnsplittable(dataset.classes[c]);
+    if (groups < plan.folds) {
+      Fail<DataError>(
+          "the class '{0}' has {1} groups or distinct pictures, too few for {2} folds: use {1} "
+          "folds",
+          dataset.classes[c], groups, plan.folds);
+    }
   }
   return StratifiedFolds(labelling, plan.folds, Random(plan.seed, Stream::kSplits));
 }

@@ -13,6 +13,7 @@
 #include "image/luma.h"
 #include "image/pnm.h"
 #include "image/tiff.h"
+#include "kernels/vector_ops.h"
 
 namespace patchlex {
 namespace {
@@ -73,6 +74,20 @@ Owned<VipsImage> LoadBmp(VipsSource* source) {
   return Load("magickload_buffer", "buffer", blob.get());
 }
 
+// Floats have no white of their own, so one that is far off is refused rather than guessed.
+void CheckRange(const Image& luma, float white_level) {
+  const float low = kernels::Min(luma.values());
+  const float high = kernels::Max(luma.values());
+  const float white = white_level > 0 ? white_level : 1;
+  if (white_level > 0 ? white >= 255 && high > 0 && high * white < 1.01F
+                      : low < -0.5F || high > 2) {
+    Fail<DataError>(
+        "its samples run from {:.4g} to {:.4g}, but white is taken as {:g}: scale it, or set "
+        "image.white_level",
+        low * white, high * white, white);
+  }
+}
+
 // Pulls pixels on this thread: libvips' own thread pool would hang a forked child.
 void Pull(Owned<VipsImage> source, const ImageOptions& options, Picture& picture) {
   picture.depth = ConvertToLuma(source, options);
@@ -98,6 +113,8 @@ void Pull(Owned<VipsImage> source, const ImageOptions& options, Picture& picture
       }
     }
   }
+  if (picture.depth == Depth::kFloats && options.checks_range)
+    CheckRange(picture.grey(), options.white_level);
 }
 
 // EXIF orientations 1 to 8. Done here because libvips can turn only images that it holds whole.

@@ -18,7 +18,7 @@ struct ImageOptions {
   float white_level = 0;
   bool colour = false;
 
-  bool checks_range = true;  // Without a white level, whether floats must lie from 0 to 1.
+  bool checks_range = true;  // Whether floats must fit the white level.
 
   void Declare(OptionTable& table) {
     table.Add("max_side", max_side, {16, 4096},

@@ -15,7 +15,6 @@ struct Conversion {
   Owned<VipsImage> source;
   float white;
   float opaque;
-  bool is_range_stated;
   std::array<float, 256> of_byte = {};  // sample / white, without the division.
 };
 
@@ -52,18 +51,11 @@ auto RowConverter(int channels, int bands) {
 }
 
 // Exceptions cannot cross libvips, so this reports through its log.
-bool CheckRange(std::span<const float> samples, const Conversion& conversion) {
-  constexpr float kSlack = 0.01F;  // Resampling filters overshoot a little.
-  const float high = conversion.is_range_stated ? 1e9F * conversion.white : 1 + kSlack;
-  const float low = conversion.is_range_stated ? -high : -kSlack;
-  const auto bad = std::ranges::find_if(samples, [=](float v) { return !(v >= low && v <= high); });
+bool CheckFinite(std::span<const float> samples, float white) {
+  const auto bad =
+      std::ranges::find_if(samples, [=](float v) { return !(std::abs(v) <= 1e9F * white); });
   if (bad == samples.end()) return true;
-  if (std::isfinite(*bad)) {
-    vips_error(nullptr, "it has a sample of %g, but white is taken as %g: set image.white_level",
-               *bad, conversion.white);
-  } else {
-    vips_error(nullptr, "it has a sample that is %s", std::isnan(*bad) ? "NaN" : "infinite");
-  }
+  vips_error(nullptr, "it has a sample that is %s", std::isnan(*bad) ? "NaN" : "infinite or huge");
   return false;
 }
 
@@ -83,7 +75,7 @@ int Generate(VipsRegion* out, void* sequence, void* /*source*/, void* state, gbo
   for (int y = area.top; y < area.top + area.height; ++y) {
     const void* row = VIPS_REGION_ADDR(in, area.left, y);
     if (format == VIPS_FORMAT_FLOAT &&
-        !CheckRange({static_cast<const float*>(row), width * channels}, conversion)) {
+        !CheckFinite({static_cast<const float*>(row), width * channels}, conversion.white)) {
       return -1;
     }
     convert(row, conversion, area.width,
@@ -134,14 +126,13 @@ Depth ConvertToLuma(Owned<VipsImage>& image, const ImageOptions& options) {
     if (stated > 0) full_scale = stated;
     if (full_scale != 65535) depth = Depth::kBytes;  // It states its own white, as they do.
   }
-  // A level for deep images, such as 4095, must not darken the 8-bit ones beside them.
-  const double white = white_level > 0 ? std::min<double>(white_level, full_scale) : full_scale;
+  const bool takes_level = white_level > 0 && depth != Depth::kBytes;
+  const double white = takes_level ? std::min<double>(white_level, full_scale) : full_scale;
 
   Owned<VipsImage> luma(vips_image_new());
   VipsImage* source = image.get();
   auto* conversion =
-      new Conversion{std::move(image), static_cast<float>(white), static_cast<float>(full_scale),
-                     white_level > 0 || !options.checks_range};
+      new Conversion{std::move(image), static_cast<float>(white), static_cast<float>(full_scale)};
   for (int i = 0; i < 256; ++i) conversion->of_byte[i] = static_cast<float>(i) / conversion->white;
   g_object_set_data_full(G_OBJECT(luma.get()), "conversion", conversion,
                          [](void* owned) { delete static_cast<Conversion*>(owned); });

@@ -63,6 +63,17 @@ std::vector<int> Reweigh(std::span<const float> weights, Encoder& encoder) {
   return kept;
 }
 
+// Whole groups, until they have `count` items. In rising order.
+std::vector<int> DrawGroups(const ClassifierTraining& training, int count) {
+  const auto groups = training.labelling.GroupsAmong(Iota(Size(training.labelling.labels)));
+  std::vector<int> drawn;
+  for (const int g : Random(training.seed, Stream::kSubset, 1).Choose(Size(groups), Size(groups))) {
+    if (Size(drawn) < count) drawn.insert(drawn.end(), groups[g].begin(), groups[g].end());
+  }
+  std::ranges::sort(drawn);
+  return drawn;
+}
+
 // Each fold chooses its own weights, from the same start.
 HeldOut ValidateChoice(const RidgeProblem& problem, const std::vector<float>& start, int steps,
                        std::vector<Split> folds, const Context& outer) {
@@ -133,12 +144,14 @@ Machines ChooseBlocks(const Screened& items, const ClassifierTraining& training,
   // Many images choose on a sample, which the folds then do not test.
   const bool samples = Size(everything) > options.max_images;
   if (samples) {
-    const std::vector<int> drawn =
-        Random(training.seed, Stream::kSubset, 1).Subset(options.max_images / 2, Size(everything));
-    const Screened sample = items.Subset(drawn);
+    const std::vector<int> drawn = DrawGroups(training, options.max_images / 2);
+    const Screened sample = items.Subset(Select(
+        drawn,
+        Random(training.seed, Stream::kSubset, 2).Subset(options.max_images / 2, Size(drawn))));
     const BlockVectors blocks(encoder, sample, false, context);
     const RidgeProblem problem{blocks.grams, svm, {Labelling(sample.dataset), training.seed}};
-    Reweigh(ChooseWeights(problem, WeightsOf(encoder), options.steps, Iota(Size(drawn)), choosing),
+    Reweigh(ChooseWeights(problem, WeightsOf(encoder), options.steps, Iota(Size(sample.surveys)),
+                          choosing),
             encoder);
     for (Split& fold : folds)
       std::erase_if(fold.test, [&](int item) { return std::ranges::binary_search(drawn, item); });

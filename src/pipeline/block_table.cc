@@ -73,7 +73,11 @@ Options OptionsOf(const Row& row, const Config& config) {
   }
   if (row.coder == "fisher") options.Set("coder.em_iterations=10");
   for (const std::string_view setting : row.settings) options.Set(setting);
-  const std::int64_t words = std::min(row.words_factor * config.codebook.words, 65536);
+  if (config.sift.symmetry != SiftOptions::Symmetry::kNone)
+    options.Set("sift.symmetry", config.options().Get("sift.symmetry"));
+  const std::int64_t words = std::max(
+      config.codebook.words,
+      std::min({row.words_factor * config.codebook.words, config.sample.descriptors / 8, 65536}));
   return options.Set("codebook.words", words).Set("pooling.level_weights=");
 }
 

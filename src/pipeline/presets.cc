@@ -25,7 +25,7 @@ const std::vector<Preset>& PresetTable() {
       {{"default", "The most accurate: a mix of blocks that training chooses."},
        {"coder.name=auto"}},
       {{"fast", "Fewer blocks and patches, in a quarter of the time."},
-       {"coder.name=auto", "coder.blocks=mirrored,pixels", "image.colour=false",
+       {"coder.name=auto", "coder.blocks=mirrored,fine,pixels", "image.colour=false",
         "sift.bin_sizes=2,4,6,12", "sift.step=6"}},
       {{std::string(kBasePreset), "Low-rank sparse coding on superpixels, with 1,024 words."}, {}},
       {{"saliency-paper", "Adaptive coding on 2,048 refined words."},

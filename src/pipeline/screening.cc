@@ -9,13 +9,12 @@ namespace patchlex {
 namespace {
 
 // Deep images are compared at their true brightness.
-std::vector<std::vector<int>> FindDuplicatesOf(const Screened& screened, const Config& config,
-                                               const Context& context) {
+Duplicates FindDuplicatesOf(const Screened& screened, const Config& config,
+                            const Context& context) {
   const float given = config.image.white_level;
   const ImageOptions options{.max_side = config.image.max_side,
                              .white_level = given > 0 ? given : WhiteLevel(screened.surveys),
-                             .colour = true,
-                             .checks_range = false};
+                             .colour = true};
   std::vector<Fingerprint> fingerprints;
   for (const auto& survey : screened.surveys) {
     std::optional<Thumbnail>& thumbnail = fingerprints.emplace_back(survey->fingerprint).thumbnail;
@@ -23,7 +22,9 @@ std::vector<std::vector<int>> FindDuplicatesOf(const Screened& screened, const C
       thumbnail->Scale((survey->depth == Depth::kShorts ? 65535.0F : 1) / options.white_level);
   }
   const auto load = [&](int item, Picture& picture) {
-    LoadPicture(screened.dataset.inputs[item], screened.surveys[item].get(), options, picture);
+    const Input& input = screened.dataset.inputs[item];
+    ThrowIf(CatchNamed(
+        input, item, [&] { LoadPicture(input, screened.surveys[item].get(), options, picture); }));
   };
   return FindDuplicates(fingerprints, load, context);
 }
@@ -63,16 +64,36 @@ void ReportDuplicates(const ScreeningRules& rules, std::span<const int> numbers,
   screened.remarks.insert(screened.remarks.end(), conflicts.begin(), conflicts.end());
 }
 
-void ReportUntestedClasses(Screened& screened) {
+// Blank frames tell nothing of a patient or a batch, so they do not join the user's groups.
+void GroupDuplicates(Screened& screened) {
+  Dataset& dataset = screened.dataset;
+  std::vector<std::vector<int>> sets = screened.duplicates;
+  std::erase_if(sets, [&](const std::vector<int>& set) {
+    const Survey& survey = *screened.surveys[set[0]];
+    return !dataset.groups.empty() && survey.fingerprint.thumbnail && survey.high <= survey.low;
+  });
+  const std::vector<int> everything = Iota(Size(dataset.inputs));
+  const std::size_t before = Labelling(dataset).GroupsAmong(everything).size();
+  const bool had_groups = !dataset.groups.empty();
+  dataset.groups = MergeGroups(Size(everything), dataset.groups, sets);
+  if (const std::size_t after = Labelling(dataset).GroupsAmong(everything).size();
+      had_groups && after < before)
+    screened.remarks.push_back(fmt::format("duplicates join the {} groups into {}", before, after));
+}
+
+void ReportSmallClasses(Screened& screened) {
+  constexpr int kEnough = 4;
   const Dataset& dataset = screened.dataset;
   const Labelling labelling(dataset);
   const auto members = GroupMembers(dataset.labels, labelling.classes);
   for (int c = 0; c < labelling.classes; ++c) {
-    if (labelling.GroupsAmong(members[c]).size() > 1) continue;
+    const int groups = Size(labelling.GroupsAmong(members[c]));
+    if (groups >= kEnough) continue;
     screened.remarks.push_back(fmt::format(
-        "the class '{}' has only one {}, so folds cannot test it, and estimates leave it out: add "
-        "more",
-        dataset.classes[c], members[c].size() == 1 ? "image" : "group or distinct picture"));
+        "the class '{}' has only {} {}{}, so {}: add more", dataset.classes[c], groups,
+        groups == Size(members[c]) ? "image" : "independent group", groups == 1 ? "" : "s",
+        groups == 1 ? "folds cannot test it, and estimates leave it out"
+                    : "estimates and probabilities are rough"));
   }
 }
 
@@ -100,13 +121,21 @@ Screened Screen(const Dataset& dataset, std::span<const Options> candidates,
     const std::string& name = dataset.classes[std::ranges::min_element(sizes) - sizes.begin()];
     ThrowIfAny(errors, fmt::format(", which leaves the class '{}' with none", name));
   }
-  screened.duplicates = FindDuplicatesOf(screened, configs[0], context);
+  if (const float white = WhiteLevel(screened.surveys);
+      white > 0 && configs[0].image.white_level == 0)
+    screened.remarks.push_back(
+        fmt::format("white is taken as {:g}; image.white_level sets another", white));
+  auto [sets, series] = FindDuplicatesOf(screened, configs[0], context);
+  screened.duplicates = std::move(sets);
   ReportDuplicates(rules, readable, screened);
-  if (!rules.keep_duplicates && !screened.duplicates.empty()) {
-    screened.dataset.groups =
-        MergeGroups(Size(readable), screened.dataset.groups, screened.duplicates);
+  for (const std::vector<int>& set : series) {
+    screened.remarks.push_back(
+        fmt::format("{} images look like {}, and are taken for a fixed camera's photographs: if "
+                    "they are copies, give them one group",
+                    set.size(), NameOf(screened.dataset.inputs[set[0]], readable[set[0]])));
   }
-  ReportUntestedClasses(screened);
+  if (!rules.keep_duplicates && !screened.duplicates.empty()) GroupDuplicates(screened);
+  ReportSmallClasses(screened);
   return screened;
 }
 

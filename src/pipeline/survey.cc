@@ -24,6 +24,13 @@ Survey SurveyOf(const Picture& picture) {
   survey.depth = picture.depth;
   survey.low = kernels::Min(picture.grey().values());
   survey.high = kernels::Max(picture.grey().values());
+  if (picture.depth == Depth::kShorts) {
+    constexpr int kHotPixels = 4;
+    std::array<float, kHotPixels + 1> brightest = {};
+    std::partial_sort_copy(picture.grey().values().begin(), picture.grey().values().end(),
+                           brightest.begin(), brightest.end(), std::greater());
+    survey.high = brightest.back();
+  }
   for (const Image& chroma : std::span(picture.planes).subspan(1)) {
     const float reach = std::max(kernels::Max(chroma.values()), -kernels::Min(chroma.values()));
     survey.has_colour = survey.has_colour || reach > 0.02F * std::abs(survey.high);

@@ -122,7 +122,7 @@ TEST(Score, TheIntervalIsWilsonsOnIndependentItems) {
 TEST(LabelFile, GroupsComeFromAThirdOrANamedColumn) {
   const TemporaryFolder folder;
   for (const char* text : {"1.png,a,P1\n2.png,a,\n3.png,b,p1",
-                           "Patient ID;note;file;class\n7;x;1.png;a\n;;2.png;a\n7;;3.png;b"})
+                           "Patient No;note;file;class\n7;x;1.png;a\n;;2.png;a\n7;;3.png;b"})
     EXPECT_THAT(LoadDataset(folder.Write("a.csv", text)).groups, ElementsAre(0, 1, 0)) << text;
 }
 

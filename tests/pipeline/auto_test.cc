@@ -77,5 +77,33 @@ TEST(Auto, FlagsStrangersAndTakesFlatAndThinImages) {
   EXPECT_ERROR(DataError, "too small", model.Predict(ViewOf(Matrix<float>(6, 6))));
 }
 
+TEST(Auto, FoldsOfATinySetDoNotCountAgainstTheHeldOutClass) {
+  for (const Options& options : {SmallAuto(), SmallOptions("llc")}) {
+    double sum = 0;
+    for (int seed = 0; seed < 12; ++seed)
+      sum += Model::Train(TintedSet({3, 3}, 100 * seed, 0).dataset, options)
+                 .summary()
+                 .estimate.value()
+                 .value;
+    EXPECT_NEAR(sum / 12, 0.5, 0.2);
+  }
+}
+
+TEST(Auto, FastTellsLeftFromRight) {
+  const auto ramps = [](TextureSet& set) {
+    for (int i = 0; i < Size(set.images); ++i) {
+      const Matrix<float> noise = Uniform(40, 40, i + Size(set.images), 0, 0.1F);
+      for (int p = 0; p < 1600; ++p)
+        set.images[i].data()[p] =
+            noise.data()[p] + static_cast<float>(i % 2 == 0 ? p % 10 : 9 - p % 10) / 12;
+    }
+    return set.dataset;
+  };
+  TextureSet train(2, 6, 40);
+  TextureSet test(2, 20, 40);
+  const Options options = Options("fast").Set("codebook.words=4").Set("sample.descriptors=600");
+  EXPECT_EQ(Model::Train(ramps(train), options).Test(ramps(test)).BalancedAccuracy(), 1);
+}
+
 }  // namespace
 }  // namespace patchlex::test

@@ -32,7 +32,8 @@ TEST(Screen, FindsCopiesThatAreSavedAgainOrResized) {
   EXPECT_EQ(groups[0], groups[3]);
   EXPECT_EQ(std::set(groups.begin(), groups.end()).size(), 4);
   EXPECT_THAT(screened.remarks,
-              ElementsAre(HasSubstr("3 duplicate"), HasSubstr("conflicting labels: input 6")));
+              ::testing::IsSupersetOf(
+                  {HasSubstr("3 duplicate"), HasSubstr("conflicting labels: input 6")}));
   EXPECT_EQ(ScreenPlainly(set.dataset, {.keep_duplicates = true}).dataset.groups,
             set.dataset.groups);
 }
@@ -57,7 +58,8 @@ TEST(Screen, SkipsBadInputsOnRequestButNotAWholeClass) {
   const Screened screened = ScreenPlainly(set.dataset, {.skip_unreadable = true});
   EXPECT_THAT(screened.dataset.labels, ElementsAre(0, 0, 1));
   EXPECT_THAT(screened.unreadable, ElementsAre(HasSubstr("absent.png")));
-  EXPECT_THAT(screened.remarks, ElementsAre(HasSubstr("only one image")));
+  EXPECT_THAT(screened.remarks,
+              ElementsAre(HasSubstr("only 2 images"), HasSubstr("only 1 image,")));
   set.dataset.inputs[3] = "absent.png";
   EXPECT_ERROR(FileError, "with none", ScreenPlainly(set.dataset, {.skip_unreadable = true}));
 }
@@ -75,11 +77,15 @@ TEST(Train, TakesTheWhiteLevelOnceFromTheTrainingImages) {
             static_cast<std::uint16_t>(std::lround(value * static_cast<float>(white))));
       deep.inputs[i] = PixelView{samples[i].data(), SampleType::kUint16, 40, 40};
     }
+    samples[7][9] = 65535;  // A hot pixel.
     const Model model = Model::FromBytes(Model::Train(deep, SmallOptions("hard")).ToBytes());
     EXPECT_EQ(std::get<double>(model.options().Get("image.white_level")), white % 65535);
     EXPECT_LT(
         MaxDifference(LoadImage(deep.inputs[0], model.options()).values(), set.images[0].values()),
         1e-3);
+    if (white < 65535) {
+      EXPECT_ERROR(DataError, "white is taken as", model.Predict(set.dataset.inputs[0]));
+    }
   }
 }
 
@@ -93,6 +99,23 @@ TEST(Train, CopiesDoNotFlatterTheEstimate) {
   EXPECT_LT(Model::Train(set.dataset, options).summary().estimate.value().value, 0.75);
   const Screened leaky = ScreenPlainly(set.dataset, {.keep_duplicates = true});
   EXPECT_GT(Model::Train(leaky, options).summary().estimate.value().value, 0.9);
+}
+
+TEST(Screen, ADefectOnABusySurfaceIsNotACopy) {
+  TextureSet set(2, 1, 96);
+  set.images[1] = set.images[0] = Uniform(96, 96, 1, 0.2F, 1);
+  for (int p = 0; p < 16; ++p) set.images[1](40 + p / 4, 40 + p % 4) -= 0.12F;
+  set.dataset.inputs = {ViewOf(set.images[0]), ViewOf(set.images[1])};
+  EXPECT_THAT(ScreenPlainly(set.dataset).duplicates, ::testing::IsEmpty());
+}
+
+TEST(Screen, BlankFramesDoNotJoinGroups) {
+  TextureSet set(2, 4, 40);
+  set.images[0].Fill(0);
+  set.images[4].Fill(0);
+  set.dataset.groups = {0, 0, 0, 0, 1, 1, 1, 1};
+  const std::vector<int> groups = ScreenPlainly(set.dataset).dataset.groups;
+  EXPECT_NE(groups[0], groups[4]);
 }
 
 }  // namespace

@@ -94,6 +94,7 @@ def test_the_default_survives_a_file_and_a_clone(dataset, tmp_path):
     assert list(classifier.is_novel([dataset[0][0], np.ones((64, 64))])) == [False, True]
 
 
+@pytest.mark.filterwarnings("ignore:.*group")
 def test_groups_reach_the_folds_and_are_never_dropped_silently(dataset, tmp_path):
     rows = (
         f"{path},{label},{i % 2}\n" for i, (path, label) in enumerate(zip(*dataset, strict=True))
