@@ -5,6 +5,7 @@ Needs torch, timm and transformers. The arguments are those of reproduce.py, who
 
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -61,7 +62,7 @@ def main(data: str, results: str = "build/results") -> None:
     torch.set_num_threads(1)
     header("File to vector on one thread", "Network", "ms")
     for name, network in networks.items():
-        (timed,) = race([lambda network=network: features(network, paths[::150])], 2)  # type: ignore[misc]
+        (timed,) = race([partial(features, network, paths[::150])], 2)
         row(name, 1000 * timed.seconds / len(paths[::150]))
 
 

@@ -171,7 +171,7 @@ def low_rank(runner: Runner) -> None:
     lasso, both = f"{PAPER} --set coder.lambda1=0", f"{PAPER} --sweep coder.lambda1=0,0.1"
     report(
         "Scene-15, 50 tested per class",
-        *runner.run("scene-15", 3, f"{ABLATION} {lasso}"),
+        runner.run("scene-15", 3, f"{ABLATION} {lasso}")[0],
         runner.run("scene-15", 3, REGION_SIZES)[1],
     )
     report(

@@ -39,13 +39,14 @@ std::vector<float> Classifier::Probabilities(std::span<const float> scores) cons
 
 TrainedClassifier FinishClassifier(const SvmOptions& options, Machines machines, int dimension,
                                    const Labelling& labelling) {
-  auto& [tensors, c, held_out, sketches] = machines;
+  Tensors tensors = std::move(machines.tensors);
+  const HeldOut& held_out = machines.held_out;
   const Calibration calibration = Calibrate(held_out, labelling, options.balanced);
   kernels::AddScaled(1, calibration.offsets, tensors.at("biases")[0]);
   tensors["sharpness"] = Matrix<float>(1, 1, calibration.sharpness);
-  LearnNovelty(sketches, held_out, labelling, calibration.offsets, tensors);
+  LearnNovelty(machines.sketches, held_out, labelling, calibration.offsets, tensors);
   CheckFinite(tensors);
-  return {Classifier(options, labelling.classes, dimension, std::move(tensors)), c,
+  return {Classifier(options, labelling.classes, dimension, std::move(tensors)), machines.c,
           EstimateAccuracy(held_out, labelling, options.balanced), Size(held_out.folds)};
 }
 

@@ -126,14 +126,16 @@ bool AreOnePicture(const Picture& a, const Picture& b) {
       changes.emplace_back(change, own);
     }
   }
-  // A defect on a busy surface shows against how well the rest agrees. Resampling errs unevenly too,
-  // so this is asked only of images that could be from one camera.
-  const bool is_same_size = a.original.width == b.original.width && a.original.height == b.original.height;
+  // A defect on a busy surface shows against how well the rest agrees. Resampling errs unevenly
+  // too, so this is asked only of images that could be from one camera.
+  const bool is_same_size =
+      a.original.width == b.original.width && a.original.height == b.original.height;
   const double typical = std::max(unshared, 0.0) / Size(changes);
-  const bool has_outlier = is_same_size && std::ranges::any_of(changes, [&](const auto& block) {
-    const double busyness = block.second * Size(changes) / (detail + rounding);
-    return block.first > 12 * kLevel + 5 * std::sqrt(typical * std::max(busyness, 1.0));
-  });
+  const bool has_outlier =
+      is_same_size && std::ranges::any_of(changes, [&](const auto& block) {
+        const double busyness = block.second * Size(changes) / (detail + rounding);
+        return block.first > 12 * kLevel + 5 * std::sqrt(typical * std::max(busyness, 1.0));
+      });
   return !has_outlier && unshared <= 0.15 * detail && noisy_blocks <= Size(changes) / 10 &&
          HaveOneColour(a, b);
 }

@@ -7,6 +7,7 @@ namespace patchlex {
 namespace {
 
 constexpr int kDepth = CompactVectors::kRun;  // Dimensions per pass: a band's share stays in cache.
+constexpr int kSpan = 16 * kDepth;  // Dimensions per task, which must be short enough to cancel.
 constexpr int kRows = 48;
 
 // parts(first_row, count, dimension) gives kDepth values of each of some vectors, until its next
@@ -18,15 +19,19 @@ kernels::PaddedMatrix SymmetricGram(int n, int dimensions, const Context& contex
   const int band = n < 768 ? 64 : 192;
   kernels::PaddedMatrix gram;
   gram.Reset(n, n);
-  context.ForEachRange("Comparing vectors", n, band, [&](int first, int size) {
-    for (int dimension = 0; dimension < dimensions; dimension += kDepth) {
-      const auto add = prepare(parts(first, size, dimension));
-      for (int row = first; row < n; row += kRows) {
-        const MatrixView<float> block = gram.view().Rows(row, kRows).Cols(first, size);
-        add(parts(row, block.rows(), dimension), block);
-      }
-    }
-  });
+  for (int start = 0; start < dimensions; start += kSpan) {
+    context.Within({"Comparing vectors", start, dimensions})
+        .ForEachRange("", n, band, [&](int first, int size) {
+          for (int dimension = start; dimension < std::min(start + kSpan, dimensions);
+               dimension += kDepth) {
+            const auto add = prepare(parts(first, size, dimension));
+            for (int row = first; row < n; row += kRows) {
+              const MatrixView<float> block = gram.view().Rows(row, kRows).Cols(first, size);
+              add(parts(row, block.rows(), dimension), block);
+            }
+          }
+        });
+  }
   CopyLowerToUpper(gram);
   return gram;
 }
