@@ -34,7 +34,9 @@ Results Run(const std::vector<Candidate>& candidates, const Arguments& arguments
   if (!arguments.protocol.empty()) dataset = FindProtocol(arguments.protocol).Select(dataset);
   std::vector<Options> options(candidates.size());
   std::ranges::transform(candidates, options.begin(), &Candidate::options);
-  const Screened screened = Screen(dataset, options, arguments.rules, console.context());
+  ScreeningRules rules = arguments.rules;
+  rules.will_be_split = true;
+  const Screened screened = Screen(dataset, options, rules, console.context());
   console.Report(screened);
   Results results{patchlex::Compare(screened, options, arguments.plan, console.context()),
                   FindingsJson(screened)};

@@ -107,7 +107,8 @@ std::vector<Evaluation> Compare(const Screened& screened, std::span<const Option
 
 std::vector<Evaluation> Compare(const Dataset& dataset, std::span<const Options> candidates,
                                 const SplitPlan& plan, const Context& context) {
-  return Compare(Screen(dataset, candidates, {}, context), candidates, plan, context);
+  return Compare(Screen(dataset, candidates, {.will_be_split = true}, context), candidates, plan,
+                 context);
 }
 
 Evaluation Evaluate(const Dataset& dataset, const Options& options, const SplitPlan& plan,

@@ -7,6 +7,9 @@
 namespace patchlex {
 namespace {
 
+// Training holds a few matrices with a row and a column per image.
+constexpr int kMaxAutoImages = 20'000;
+
 struct Row {
   Choice description;
   float prior;
@@ -123,6 +126,12 @@ void CheckAutoOptions(const Config& config) {
         "the auto coder weighs the grids itself, in a linear classifier: name another coder to set "
         "svm.kernel or pooling.level_weights");
   }
+}
+
+void CheckImageCount(const Config& config, int images) {
+  if (!config.is_auto() || images <= kMaxAutoImages) return;
+  Fail<DataError>("the auto coder trains on at most {} images, got {}: use fewer, or --coder llc",
+                  kMaxAutoImages, images);
 }
 
 std::vector<BlockPlan> PlanBlocks(const Config& config, bool reads_images) {

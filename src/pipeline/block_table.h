@@ -7,9 +7,6 @@
 
 namespace patchlex {
 
-// Training holds a few matrices with a row and a column per image.
-constexpr int kMaxAutoImages = 20'000;
-
 struct AutoOptions {
   std::string blocks;  // All of them, unless an option says otherwise.
   int steps = 8;
@@ -28,6 +25,9 @@ CoderEntry AutoEntry();
 
 AutoOptions AutoOptionsOf(const Config& config);
 void CheckAutoOptions(const Config& config);
+
+// Throws a DataError if "auto" cannot train on this many.
+void CheckImageCount(const Config& config, int images);
 
 // For any other coder, one block with the configuration itself. The caller's own descriptors
 // cannot be varied, so they get the first row alone.

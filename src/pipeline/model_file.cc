@@ -4,6 +4,7 @@
 
 #include "core/files.h"
 #include "patchlex/output_file.h"
+#include "pipeline/json_count.h"
 #include "pipeline/model_parts.h"
 #include "pipeline/presets.h"
 #include "pipeline/safetensors.h"
@@ -37,11 +38,12 @@ std::vector<Block> ReadBlocks(const Json& list, Tensors& tensors) {
   if (list.empty() || list.size() > kMaxBlocks) Fail<DataError>("it has {} blocks", list.size());
   std::vector<Block> blocks;
   for (const Json& entry : list) {
+    const int dimension = CountOf(entry.at("dimension"));
+    const double weight = entry.at("weight");
+    if (dimension < 1 || dimension > Pyramid::kMaxSize || weight <= 0 || weight > 1)
+      Fail<DataError>("a block has the dimension {} and the weight {}", dimension, weight);
     const BlockPlan plan{entry.at("name"), ReadConfig(entry.at("options").get<std::string>()),
-                         entry.at("weight")};
-    const int dimension = entry.at("dimension");
-    if (dimension < 1 || dimension > Pyramid::kMaxSize || !(plan.weight > 0 && plan.weight <= 1))
-      Fail<DataError>("a block has the dimension {} and the weight {}", dimension, plan.weight);
+                         static_cast<float>(weight)};
     if (const int first = FirstWithSameCodes(blocks, plan.config); first < Size(blocks)) {
       blocks.push_back({plan, blocks[first].transform, blocks[first].learnt});
       continue;
@@ -72,7 +74,10 @@ Model::Parts ReadParts(std::string_view bytes) {
                                  ReadBlocks(Json::parse(metadata["blocks"]), tensors)},
                      .classes = Json::parse(metadata["classes"]),
                      .classifier = {},
-                     .summary = {training.at("items"), training.at("c"), {}, training.at("folds")},
+                     .summary = {CountOf(training.at("items")),
+                                 training.at("c"),
+                                 {},
+                                 CountOf(training.at("folds"))},
                      .label_type = metadata["label_type"]};
   if (const Json& estimate = training.at("estimate"); !estimate.is_null())
     parts.summary.estimate = {estimate.at(0), estimate.at(1), estimate.at(2)};

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/numeric.h"
+#include "pipeline/json_count.h"
 
 namespace patchlex {
 namespace {
@@ -91,8 +92,8 @@ Tensors ReadTensors(std::string_view bytes) {
     std::uint64_t end = 0;  // Tensors lie back to back in name order, so no bytes count twice.
     for (const auto& [name, entry] : header.items()) {
       if (name == kMetadata || name == kChecksum) continue;
-      const int rows = entry.at("shape").at(0);
-      const int cols = entry.at("shape").at(1);
+      const int rows = CountOf(entry.at("shape").at(0));
+      const int cols = CountOf(entry.at("shape").at(1));
       const std::uint64_t size = sizeof(float) * rows * cols;
       if (entry.at("dtype") != "F32" || entry.at("shape") != Json{rows, cols} || rows < 1 ||
           cols < 1 || size > data.size() - end ||

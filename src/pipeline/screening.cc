@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "pipeline/block_table.h"
 #include "pipeline/faults.h"
 #include "pipeline/survey.h"
 
@@ -108,6 +109,8 @@ Screened Screen(const Dataset& dataset, std::span<const Options> candidates,
   if (candidates.empty()) Fail<OptionError>("there are no options to screen for");
   const std::vector<Config> configs(candidates.begin(), candidates.end());
   CheckTrainable(dataset);
+  for (const Config& config : configs)
+    CheckImageCount(config, rules.will_be_split ? 0 : Size(dataset.inputs));
   std::vector<std::exception_ptr> errors;
   const auto surveys = SurveyInputs(dataset.inputs, configs, errors, context);
   if (!rules.skip_unreadable)

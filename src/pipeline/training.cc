@@ -9,10 +9,7 @@ TrainedPipelines TrainPipelines(std::span<const Config> configs, const Screened&
   CheckTrainable(items.dataset);
   if (items.surveys.size() != items.dataset.inputs.size())
     Fail<DataError>("the data set has changed since it was screened");
-  if (Size(items.surveys) > kMaxAutoImages && std::ranges::any_of(configs, &Config::is_auto)) {
-    Fail<DataError>("the auto coder trains on at most {} images, got {}: use fewer, or --coder llc",
-                    kMaxAutoImages, items.surveys.size());
-  }
+  for (const Config& config : configs) CheckImageCount(config, Size(items.surveys));
   TrainedPipelines trained{LearnEncoders(configs, items, context), {}};
 
   // Candidates that differ only in their SVM share their vectors.

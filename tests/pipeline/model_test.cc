@@ -117,6 +117,15 @@ TEST(ModelFile, ANewerVersionIsRefusedByName) {
                Model::FromBytes(Rewrite(metadata, ReadTensors(bytes))));
 }
 
+TEST(ModelFile, ACountThatIsNoIntIsRefused) {
+  const std::string bytes = TinyModel("llc");
+  for (const std::string count : {"1e72", "4294967300", "-1", "2.5"}) {
+    Metadata metadata = ReadMetadata(bytes);
+    metadata["training"] = R"({"c": 1, "estimate": null, "folds": 2, "items": )" + count + "}";
+    EXPECT_ERROR(FileError, "counts", Model::FromBytes(Rewrite(metadata, ReadTensors(bytes))));
+  }
+}
+
 TEST_P(ModelOfCoder, ATensorOfTheWrongShapeIsRefusedDespiteAGoodChecksum) {
   const std::string bytes = TinyModel(GetParam().name);
   const Tensors tensors = ReadTensors(bytes);

@@ -64,6 +64,14 @@ TEST(Screen, SkipsBadInputsOnRequestButNotAWholeClass) {
   EXPECT_ERROR(FileError, "with none", ScreenPlainly(set.dataset, {.skip_unreadable = true}));
 }
 
+TEST(Screen, RefusesTooManyImagesOrClassesBeforeReadingAny) {
+  Dataset dataset{{"a", "b"}, std::vector<Input>(20'001, "absent.png"), std::vector<int>(20'001)};
+  dataset.labels[0] = 1;
+  EXPECT_ERROR(DataError, "at most 20000 images", Model::Train(dataset));
+  dataset.classes.resize(10'001);
+  EXPECT_ERROR(DataError, "the limit is 10000", Model::Train(dataset));
+}
+
 TEST(Train, TakesTheWhiteLevelOnceFromTheTrainingImages) {
   const TextureSet set(2, 4, 40);
   const Model plain = Model::Train(set.dataset, SmallOptions("hard"));
