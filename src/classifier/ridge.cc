@@ -52,7 +52,7 @@ Ridge::Ridge(const RidgeProblem& problem, std::vector<float> weights, std::vecto
       items_(std::move(items)),
       context_(std::move(context)),
       targets_(Size(items_), problem.training.labelling.classes, -1),
-      inverse_(Kernel(items_)) {
+      inverse_(Kernel()) {
   const std::vector<float> costs =
       problem.training.Costs(problem.options, problem.options.c, items_);
   for (int i = 0; i < Size(items_); ++i) {
@@ -64,14 +64,14 @@ Ridge::Ridge(const RidgeProblem& problem, std::vector<float> weights, std::vecto
   coefficients_ = Product(inverse_, targets_, context_);
 }
 
-PaddedMatrix Ridge::Kernel(std::span<const int> rows) const {
+PaddedMatrix Ridge::Kernel() const {
   PaddedMatrix kernel;
-  kernel.Reset(Size(rows), Size(items_));
-  context_.ForEachRange(kStage, Size(rows), kRowsPerTask, [&](int first, int size) {
+  kernel.Reset(Size(items_), Size(items_));
+  context_.ForEachRange(kStage, Size(items_), kRowsPerTask, [&](int first, int size) {
     std::vector<float> sum(problem_.grams[0].cols());
     std::vector<const float*> parts(weights_.size());
     for (int i = first; i < first + size; ++i) {
-      for (int b = 0; b < Size(parts); ++b) parts[b] = problem_.grams[b].view()[rows[i]].data();
+      for (int b = 0; b < Size(parts); ++b) parts[b] = problem_.grams[b].view()[items_[i]].data();
       kernels::WeightedSum(parts, weights_, sum);
       std::ranges::transform(items_, kernel[i].begin(), [&](int item) { return sum[item] + 1; });
     }
@@ -79,8 +79,10 @@ PaddedMatrix Ridge::Kernel(std::span<const int> rows) const {
   return kernel;
 }
 
-PaddedMatrix Ridge::Scores(std::span<const int> items) const {
-  return Product(Kernel(items), coefficients_, context_);
+Matrix<float> Ridge::HeldOutScores(const std::vector<std::vector<int>>& sets) const {
+  Matrix<float> scores = SolveByGroup(inverse_, sets, coefficients_);
+  kernels::Combine(1, targets_.values(), -1, scores.values(), scores.values());
+  return scores;
 }
 
 // With E the loss's gradient by the held-out scores Y − R, and U_g = P_gg⁻¹·E_g, the gradient by K

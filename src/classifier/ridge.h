@@ -28,7 +28,9 @@ class Ridge {
   // A row per training item, and a column per class. The biases are the columns' sums.
   FloatView coefficients() const { return coefficients_; }
 
-  kernels::PaddedMatrix Scores(std::span<const int> items) const;
+  // Each set's rows hold the scores that it would get had it been left out. Sets list positions
+  // among the training items.
+  Matrix<float> HeldOutScores(const std::vector<std::vector<int>>& sets) const;
 
   struct Validation {
     double loss;  // The calibrated LogLoss of leaving out each group in turn.
@@ -37,8 +39,7 @@ class Ridge {
   Validation Validate() const;
 
  private:
-  // K + 1, between `rows` and the training items.
-  kernels::PaddedMatrix Kernel(std::span<const int> rows) const;
+  kernels::PaddedMatrix Kernel() const;  // K + 1, among the training items.
 
   const RidgeProblem& problem_;
   std::vector<float> weights_;

@@ -17,7 +17,7 @@ struct SuperpixelOptions {
   float regularizer = 1;
   float intensity_scale = 4;
   float smoothing = 1;
-  int iterations = 10;
+  int iterations = 6;
 
   void Declare(OptionTable& table) {
     table.Add("size", size, {4, 1024}, "The side of a typical region, in pixels.");

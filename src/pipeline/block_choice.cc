@@ -74,7 +74,20 @@ std::vector<int> DrawGroups(const ClassifierTraining& training, int count) {
   return drawn;
 }
 
-// Each fold chooses its own weights, from the same start.
+// Sets of at most one group per class. Leaving one out keeps the classes' proportions.
+std::vector<std::vector<int>> OnePerClass(const Labelling& labelling, std::span<const int> items) {
+  std::vector<std::vector<int>> sets;
+  std::vector<int> dealt(labelling.classes);
+  for (const std::vector<int>& group : labelling.GroupsAmong(items)) {
+    const int set = dealt[labelling.labels[items[group[0]]]]++;
+    sets.resize(std::max(Size(sets), set + 1));
+    for (const int i : group) sets[set].push_back(items[i]);
+  }
+  return sets;
+}
+
+// Each fold is scored under weights that the others chose, but by machines that lack only a few of
+// its items, and so are nearly as good as the final one.
 HeldOut ValidateChoice(const RidgeProblem& problem, const std::vector<float>& start, int steps,
                        std::vector<Split> folds, const Context& outer) {
   const Labelling& labelling = problem.training.labelling;
@@ -83,11 +96,10 @@ HeldOut ValidateChoice(const RidgeProblem& problem, const std::vector<float>& st
   for (int f = 0; f < Size(held_out.folds); ++f) {
     const Context context = outer.Within({"Cross-validating", f, Size(held_out.folds)});
     const auto& [train, test] = held_out.folds[f];
-    const kernels::PaddedMatrix scores =
-        Ridge(problem, ChooseWeights(problem, start, steps, train, context), train, context)
-            .Scores(test);
-    for (int i = 0; i < Size(test); ++i)
-      std::ranges::copy(scores.view()[i], held_out.scores[0][test[i]].begin());
+    const Ridge ridge(problem, ChooseWeights(problem, start, steps, train, context),
+                      Iota(Size(labelling.labels)), context);
+    const Matrix<float> scores = ridge.HeldOutScores(OnePerClass(labelling, test));
+    for (const int item : test) std::ranges::copy(scores[item], held_out.scores[0][item].begin());
     held_out.chosen_without.push_back(0);
   }
   return held_out;

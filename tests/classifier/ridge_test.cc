@@ -61,6 +61,17 @@ class TwoBlocks : public ::testing::Test {
   }
   RidgeProblem Problem() const { return {grams_, {.c = 2}, {{labels_, 3, groups_}, 0, true}}; }
 
+  // Σ α·(K + 1), with the first block at `weight`.
+  float Score(const Ridge& ridge, const std::vector<int>& trained, float weight, int item,
+              int label) const {
+    double sum = 0;
+    for (int j = 0; j < Size(trained); ++j) {
+      sum += ridge.coefficients()(j, label) * (weight * double{grams_[0](item, trained[j])} +
+                                               (1.0 - weight) * grams_[1](item, trained[j]) + 1);
+    }
+    return static_cast<float>(sum);
+  }
+
   Context context_;
   std::vector<int> labels_;
   std::vector<int> groups_;
@@ -70,9 +81,9 @@ class TwoBlocks : public ::testing::Test {
 TEST_F(TwoBlocks, TheCoefficientsAreOptimal) {
   const RidgeProblem problem = Problem();
   const Ridge ridge(problem, {0.7F, 0.3F}, Iota(kItems), context_);
-  const PaddedMatrix scores = ridge.Scores(Iota(kItems));
   for (int i = 0; i < kItems; ++i)  // At the optimum, α = 2C·residual.
-    EXPECT_NEAR(ridge.coefficients()(i, 1), 4 * ((labels_[i] == 1 ? 1 : -1) - scores(i, 1)), 1e-3);
+    EXPECT_NEAR(ridge.coefficients()(i, 1),
+                4 * ((labels_[i] == 1 ? 1 : -1) - Score(ridge, Iota(kItems), 0.7F, i, 1)), 1e-3);
 }
 
 TEST_F(TwoBlocks, ValidationEqualsLeavingOutEachGroupAndHasItsGradient) {
@@ -81,10 +92,14 @@ TEST_F(TwoBlocks, ValidationEqualsLeavingOutEachGroupAndHasItsGradient) {
   for (int first = 0; first < kItems; first += 3) {
     std::vector<int> rest = Iota(kItems);
     rest.erase(rest.begin() + first, rest.begin() + first + 3);
-    const PaddedMatrix own =
-        Ridge(problem, {0.5F, 0.5F}, rest, context_).Scores({{first, first + 1, first + 2}});
-    for (int i = 0; i < 3; ++i) std::ranges::copy(own.view()[i], scores[first + i].begin());
+    const Ridge ridge(problem, {0.5F, 0.5F}, rest, context_);
+    for (int i = 0; i < 9; ++i)
+      scores(first + i / 3, i % 3) = Score(ridge, rest, 0.5F, first + i / 3, i % 3);
   }
+  const Ridge whole(problem, {0.5F, 0.5F}, Iota(kItems), context_);
+  EXPECT_LT(MaxDifference(whole.HeldOutScores(GroupMembers(groups_, kItems / 3)).values(),
+                          scores.values()),
+            1e-3);
   const LogLoss loss(scores, labels_, {});
   const auto validate = [&](float weight) {
     return Ridge(problem, {weight, 0.5F}, Iota(kItems), context_).Validate();
