@@ -39,7 +39,7 @@ struct Prediction {
 
   // By how many standard deviations the input is less like its class than held-out items are.
   float novelty = 0;
-  bool is_novel() const { return novelty > 2.5F; }
+  bool is_novel() const { return novelty > 1.5F; }  // As about 1 in 20 familiar ones are.
 
   // The indices of the `count` best classes, best first.
   std::vector<int> Top(int count) const;
