@@ -171,7 +171,7 @@ void EliminateWithinBlock(MatrixView<float> block, int first) {
 }  // namespace
 
 void Multiply(const LeftFactor& a, const RightFactor& b, MatrixView<float> c, FloatView addend) {
-  ForEachTile<kTileVectors>(a.rows, b.cols, FloatTile{a, b, c, addend});
+  ForEachTile<kTileVectors>(a.rows, Padded(b.cols), FloatTile{a, b, c, addend});
 }
 
 void MultiplyShort(FloatView a, const ShortVectors& b, const PaddedMatrix& bias,
@@ -183,7 +183,7 @@ void MultiplyShort(FloatView a, const ShortVectors& b, const PaddedMatrix& bias,
   for (int i = 0; i < a.rows(); ++i) units[i] = b.unit() * RoundRow(a[i], rounded[i].data());
   const ShortTile tile{rounded.view().Cols(0, a.cols() / 2), units.data(),
                        reinterpret_cast<const std::int32_t*>(b.data()), bias.values().data(), c};
-  ForEachTile<kTileVectors>(a.rows(), b.size(), tile);
+  ForEachTile<kTileVectors>(a.rows(), Padded(b.size()), tile);
 }
 
 // Blocked Gauss-Jordan, so that most of the work is products. No pivoting is needed.

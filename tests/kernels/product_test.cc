@@ -61,5 +61,18 @@ TEST(Product, InvertsPositiveDefiniteMatrices) {
   });
 }
 
+// Solvers take norms of whole buffers, so a narrow instruction set must not leave old values there.
+TEST(Product, WritesAllOfThePadding) {
+  OnEveryTarget([] {
+    for (const int cols : {1, 5, 8, 19}) {
+      kernels::PaddedMatrix c;
+      c.Resize(7, cols);
+      std::ranges::fill(c.values(), 1e9F);
+      kernels::Multiply(Uniform(7, 3, 1), kernels::PackedVectors(Uniform(cols, 3, 2)), c);
+      EXPECT_EQ(std::ranges::count(c.values(), 0), 7 * (kernels::Padded(cols) - cols));
+    }
+  });
+}
+
 }  // namespace
 }  // namespace patchlex::test
