@@ -24,6 +24,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
 endif()
 
 include(GNUInstallDirs)
+include(cmake/CompileByFolder.cmake)
 include(cmake/Dependencies.cmake)
 
 add_subdirectory(src)

@@ -20,8 +20,9 @@ build/textures: | all
 
 demo: all $(filter build/textures,$(DATA))
 	$(BUILD)/patchlex evaluate "$(DATA)" --folds 2 --preset fast
-	$(BUILD)/patchlex train "$(DATA)" -o build/demo.plx
-	@echo "Try: $(BUILD)/patchlex predict build/demo.plx IMAGE..."
+	$(BUILD)/patchlex train "$(DATA)" -o build/demo.plx --report build/demo.html
+	@echo "Try: $(BUILD)/patchlex explain build/demo.plx IMAGE -o why.png"
+	@echo "Open the report: build/demo.html"
 
 $(VENV)/installed: requirements-dev.txt
 	@scripts/install-packages test

@@ -4,7 +4,8 @@
 #include <nanobind/stl/vector.h>
 
 #include "arrays.h"
-#include "classifier/machines.h"
+#include "classifier/svm_machines.h"
+#include "linalg/local_store.h"
 #include "linalg/word_search.h"
 #include "support/vlfeat_sift.h"
 
@@ -47,10 +48,12 @@ NB_MODULE(_native, module) {
       });
 
   module.def("svm", [](const Floats& vectors, const std::vector<int>& labels, double c) {
-    const ClassifierTraining training{{labels, std::ranges::max(labels) + 1}, 0, false};
-    Tensors tensors =
-        TrainSvms({.c = c, .balanced = false}, ViewOf(vectors), training, Context(1)).tensors;
-    return std::pair(ToArray(std::move(tensors["weights"])), ToArray(std::move(tensors["biases"])));
+    const Context context(1);
+    const LocalStore store(ViewOf(vectors));
+    Fit fit =
+        FitSvms({.balanced = false}, store.Gram(store.rows(), context),
+                {{labels, std::ranges::max(labels) + 1}, 0}, {Iota(store.rows()), {}}, c, context);
+    return std::pair(ToArray(store.Combine(fit.betas, context)), ToArray(std::move(fit.biases)));
   });
 }
 

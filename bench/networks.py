@@ -1,6 +1,6 @@
 """A linear classifier on frozen networks, on patchlex's splits: networks.py DATA [RESULTS]
 
-Needs torch, timm and transformers. The arguments are those of reproduce.py, whose runs it reuses.
+Needs torch, timm and transformers. The arguments are those of reproduce.py.
 """
 
 import sys
@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import patchlex
 import timm
 import torch
 from PIL import Image
@@ -20,11 +21,13 @@ from sklearn.preprocessing import normalize
 from timing import header, race, row
 from transformers import AutoModel
 
+# The splits do not depend on the pipeline, so the cheapest one lists them.
+SPLITS_ONLY = "--coder hard --set sift.step=64 --set codebook.words=2 --set svm.c=0.001"
 MEAN, DEVIATION = np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], np.float32)
 
 
 def features(network: Callable[[Any], Any], paths: list[Path]) -> Any:
-    """Of whole images at 224 × 224. bfloat16 is the faster type on CPUs that have it."""
+    """Of whole images at 224 × 224."""
 
     def pixels(path: Path) -> Any:
         image = Image.open(path).convert("RGB").resize((224, 224), Image.Resampling.BICUBIC)
@@ -34,22 +37,22 @@ def features(network: Callable[[Any], Any], paths: list[Path]) -> Any:
     for first in range(0, len(paths), 8):
         batch = torch.from_numpy(np.stack([pixels(path) for path in paths[first : first + 8]]))
         with torch.inference_mode():
-            rows.append(network(batch.permute(0, 3, 1, 2).bfloat16()).float().numpy())
+            rows.append(network(batch.permute(0, 3, 1, 2)).numpy())
     return normalize(np.concatenate(rows))
 
 
 def main(data: str, results: str = "build/results") -> None:
-    dinov2 = AutoModel.from_pretrained("facebook/dinov2-small").eval().bfloat16()
-    resnet = timm.create_model("resnet18.a1_in1k", pretrained=True, num_classes=0).eval().bfloat16()
+    dinov2 = AutoModel.from_pretrained("facebook/dinov2-small").eval()
+    resnet = timm.create_model("resnet18.a1_in1k", pretrained=True, num_classes=0).eval()
     networks = {"DINOv2-small": lambda batch: dinov2(batch).pooler_output, "ResNet-18": resnet}
     runner = Runner(Path(data), Path(results))
 
-    header("Accuracy", "Data", "patchlex", *networks)
+    header("Accuracy", "Data", *networks)
     for protocol in filter(runner.has, ("kth-tips", "scene-15", "caltech-101")):
-        (ours,) = runner.run(protocol, 5, "--preset default")
+        (ours,) = runner.run(protocol, 5, SPLITS_ONLY)
         paths = sorted((runner.data / FOLDERS[protocol]).glob("*/*"))
         labels = np.array([path.parent.name for path in paths])
-        cells = [accuracy(ours)]
+        cells = []
         for network in networks.values():
             x, scores = features(network, paths), []
             for training_images in ours["training_images"]:
@@ -60,10 +63,14 @@ def main(data: str, results: str = "build/results") -> None:
         row(protocol.title(), *cells)
 
     torch.set_num_threads(1)
-    header("File to vector on one thread", "Network", "ms")
-    for name, network in networks.items():
-        (timed,) = race([partial(features, network, paths[::150])], 2)
-        row(name, 1000 * timed.seconds / len(paths[::150]))
+    header("File to vector on one thread", "Method", "ms")
+    sample = sorted((runner.data / FOLDERS["scene-15"]).glob("*/*"))[::150]
+    jobs = {name: partial(features, network, sample) for name, network in networks.items()}
+    for preset in ("default", "fast"):
+        encoder = patchlex.ImageEncoder(preset=preset, verbose=False).fit(sample)
+        jobs[f"patchlex `{preset}`"] = partial(encoder.set_params(n_jobs=1).transform, sample)
+    for name, timed in zip(jobs, race(list(jobs.values()), 2), strict=True):
+        row(name, 1000 * timed.seconds / len(sample))
 
 
 if __name__ == "__main__":

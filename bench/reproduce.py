@@ -149,7 +149,7 @@ def ablations(runner: Runner) -> None:
     header("Words and neighbours", "k", "k-means words", "Refined words")
     for k in (None, 2, 5, 10, 40):
         fixed = f" --set coder.min_neighbors={k} --set coder.max_neighbors={k}" if k else ""
-        flags = f"{ABLATION} {SALIENCY} --sweep refinement.iterations=0,20{fixed}"
+        flags = f"{ABLATION} {SALIENCY} --sweep refinement.iterations=0,5{fixed}"
         row(k or "Adaptive", *map(accuracy, runner.run("scene-15", 3, flags)))
 
 

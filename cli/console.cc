@@ -17,12 +17,13 @@ std::atomic<bool> is_interrupted = false;
 
 }  // namespace
 
-Console::Console(int threads, bool is_quiet)
+Console::Console(const Resources& resources, bool is_quiet)
     : progress_(isatty(STDERR_FILENO) != 0 ? ProgressPrinter::Style::kInPlace
                                            : ProgressPrinter::Style::kLines,
                 [](const std::string& text) { std::fputs(text.c_str(), stderr); }),
-      context_(threads, [this, is_quiet](const Progress& progress) {
+      context_(resources, [this, is_quiet](const Progress& progress) {
         if (is_interrupted) throw Interrupted();
+        if (progress.is_remark) return Remark(progress.stage);
         if (!is_quiet) progress_.Show(progress);
       }) {
   struct sigaction action = {};

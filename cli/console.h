@@ -15,7 +15,7 @@ struct Interrupted {};
 // Results on standard output; progress and messages on standard error.
 class Console {
  public:
-  Console(int threads, bool is_quiet);
+  Console(const Resources& resources, bool is_quiet);
   ~Console() { progress_.Clear(); }
   Console(const Console&) = delete;
   Console& operator=(const Console&) = delete;

@@ -36,10 +36,15 @@ Results Run(const std::vector<Candidate>& candidates, const Arguments& arguments
   std::ranges::transform(candidates, options.begin(), &Candidate::options);
   ScreeningRules rules = arguments.rules;
   rules.will_be_split = true;
-  const Screened screened = Screen(dataset, options, rules, console.context());
+  CheckOutputs(arguments, dataset.inputs);
+  Report report(console.context());
+  const Screened screened = Screen(dataset, options, rules, report.context());
   console.Report(screened);
-  Results results{patchlex::Compare(screened, options, arguments.plan, console.context()),
+  Results results{arguments.report.empty()
+                      ? patchlex::Compare(screened, options, arguments.plan, console.context())
+                      : report.Compare(screened, candidates, arguments.plan),
                   FindingsJson(screened)};
+  if (!arguments.report.empty()) report.Save(arguments.report);
   if (arguments.plan.train_per_class > 0)
     ReportCounts(results.evaluations[0], screened.dataset, arguments.plan.train_per_class, console);
   for (const std::vector<int>& items : results.evaluations[0].training_items) {
@@ -142,8 +147,9 @@ ExitStatus Evaluate(const Arguments& arguments, Console& console) {
     rows.push_back({name, Percent(evaluation.Recall(c++))});
   console.Print(arguments.format == "json"
                     ? JsonLine(json)
-                    : fmt::format("{}\nBalanced accuracy: {} ({})\n", Table(rows, "<>"),
-                                  Accuracy(evaluation), SplitsText(evaluation)));
+                    : fmt::format("{}\nBalanced accuracy: {} ({})\n{}", Table(rows, "<>"),
+                                  Accuracy(evaluation), SplitsText(evaluation),
+                                  Saved(arguments.report)));
   return StatusOf(console);
 }
 
@@ -160,7 +166,7 @@ ExitStatus Compare(const Arguments& arguments, Console& console) {
   }
   console.Print(arguments.format == "json"  ? ComparisonJson(lines, findings)
                 : arguments.format == "csv" ? ComparisonCsv(lines)
-                                            : ComparisonTable(lines));
+                                            : ComparisonTable(lines) + Saved(arguments.report));
   return StatusOf(console);
 }
 

@@ -20,6 +20,12 @@ class CommandLine {
     train->add_option("-o,--output", arguments_.output, "The model file to write")->required();
     AddScreening(train);
     AddRecipe(train, false);
+    train
+        ->add_option("--codebook-from", arguments_.codebook,
+                     "Use this model's codebook and options")
+        ->type_name("MODEL")
+        ->excludes("--preset", "--config", "--coder", "--seed");
+    AddReport(train);
     AddJson(train);
 
     CLI::App* predict = Add("predict", "Classify images", Predict);
@@ -31,11 +37,18 @@ class CommandLine {
         ->add_option("--min-probability", arguments_.min_probability,
                      "Answer 'unsure' where the best class is less probable")
         ->check(CLI::Range(0.0, 1.0));
+    auto* tile =
+        predict
+            ->add_option("--tile", arguments_.tile, "Classify each window of SIZE by SIZE pixels")
+            ->check(CLI::Range(1, kMany).description(""))
+            ->type_name("SIZE");
+    AddPicture(predict, "The class map to draw")->needs(tile);
     AddFormat(predict, {"table", "csv", "jsonl"});
 
     CLI::App* test = Add("test", "Score a saved model on labelled images", Test);
     AddModel(test);
     AddData(test);
+    AddReport(test);
     AddJson(test);
 
     CLI::App* evaluate = Add("evaluate", "Train and test on repeated splits", Evaluate);
@@ -43,6 +56,7 @@ class CommandLine {
     AddScreening(evaluate);
     AddSplits(evaluate);
     AddRecipe(evaluate, false);
+    AddReport(evaluate);
     AddJson(evaluate);
 
     CLI::App* compare = Add("compare", "Evaluate several candidates on the same splits", Compare);
@@ -50,6 +64,7 @@ class CommandLine {
     AddScreening(compare);
     AddSplits(compare);
     AddRecipe(compare, true);
+    AddReport(compare);
     AddJson(compare)->excludes(AddFormat(compare, {"table", "csv", "json"}));
 
     CLI::App* encode =
@@ -58,8 +73,24 @@ class CommandLine {
     AddInputs(encode);
     encode->add_option("-o,--output", arguments_.output, "The .npy file to write")->required();
 
-    CLI::App* inspect = Add("inspect", "Describe a saved model", Inspect);
+    CLI::App* explain = Add("explain", "Show which patches of an image decided", Explain);
+    AddModel(explain);
+    explain->add_option("IMAGE", arguments_.inputs, "An image file")->required()->expected(1);
+    explain->add_option("--class", arguments_.label,
+                        "The class to explain; by default, the predicted one");
+    AddPicture(explain, "The heat map to draw");
+    AddJson(explain);
+
+    CLI::App* inspect = Add(
+        "inspect", "Describe a saved model, or the rank of images' descriptors and codes", Inspect);
     AddModel(inspect);
+    auto* images = inspect->add_option("INPUT", arguments_.inputs,
+                                       "Image files or folders. The first image is drawn");
+    inspect
+        ->add_option("--region", arguments_.region,
+                     "The superpixel to show; by default, the central one")
+        ->needs(images);
+    AddPicture(inspect, "The figure to draw")->needs(images);
     AddJson(inspect);
 
     Add("options", "List the presets, protocols, coders and options", ListOptions);
@@ -88,14 +119,17 @@ class CommandLine {
       throw OptionError(
           "--splits needs --train-per-class or --protocol; for cross-validation, use --folds");
     }
-    Console console(threads_, is_quiet_);
+    if (memory_) resources_.memory = ParseMemory(*memory_);
+    Console console(resources_, is_quiet_);
     return command_(arguments_, console);
   }
 
  private:
   CLI::App* Add(const std::string& name, const std::string& help, Command command) {
     CLI::App* app = app_.add_subcommand(name, help)->callback([=, this] { command_ = command; });
-    app->add_option("--threads", threads_, "Threads to use; by default, all the cores");
+    app->add_option("--threads", resources_.threads, "Threads to use; by default, all the cores");
+    app->add_option("--memory", memory_, "The most to use, such as 512M or 2G; by default, half")
+        ->type_name("SIZE");
     app->add_flag("-q,--quiet", is_quiet_, "Show no progress");
     return app;
   }
@@ -118,6 +152,14 @@ class CommandLine {
     app->add_option("INPUT", arguments_.inputs, "Image files or folders")->required();
   }
 
+  void AddReport(CLI::App* app) {
+    app->add_option("--report", arguments_.report,
+                    "A page to write, with the results and their images")
+        ->type_name("FILE.html");
+  }
+  CLI::Option* AddPicture(CLI::App* app, const std::string& help) {
+    return app->add_option("-o,--output", arguments_.output, help + ": .png, .jpg, .webp or .tif");
+  }
   CLI::Option* AddJson(CLI::App* app) {
     return app->add_flag_callback(
         "--json", [this] { arguments_.format = "json"; }, "Print one JSON object");
@@ -148,6 +190,8 @@ class CommandLine {
           ->allow_extra_args(false)
           ->type_name("STAGE.OPTION=A,B");
     }
+    app->add_option("--cache", resources_.cache, "Keep codebooks and vectors here for later runs")
+        ->type_name("DIR");
     app->add_option("--seed", seed_, "The seed of every random choice; 0 by default");
   }
 
@@ -179,7 +223,8 @@ class CommandLine {
   Arguments arguments_;
   Command command_ = nullptr;
   std::optional<std::uint32_t> seed_;
-  int threads_ = 0;
+  Resources resources_;
+  std::optional<std::string> memory_;
   bool is_quiet_ = false;
   bool has_splits_ = false;
 };

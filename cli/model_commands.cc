@@ -3,27 +3,12 @@
 #include <fmt/format.h>
 
 #include <limits>
-#include <map>
-#include <set>
 
 #include "commands.h"
 #include "tables.h"
 
 namespace patchlex::cli {
 namespace {
-
-namespace fs = std::filesystem;
-
-void CheckOutput(const Arguments& arguments, std::vector<Input> inputs) {
-  OutputFile::CheckWritable(arguments.output);
-  if (!fs::exists(arguments.output)) return;
-  inputs.insert(inputs.end(), {arguments.data, arguments.model, arguments.recipe.config});
-  for (const Input& input : inputs) {
-    if (std::error_code ignored; fs::equivalent(arguments.output, PathOf(input), ignored)) {
-      throw OptionError(fmt::format("the output {} is also an input", arguments.output.string()));
-    }
-  }
-}
 
 Json SummaryJson(const Model& model) {
   const TrainingSummary& summary = model.summary();
@@ -33,6 +18,11 @@ Json SummaryJson(const Model& model) {
                {"images", summary.items},
                {"classes", model.classes()},
                {"vector_size", model.vector_size()}});
+  json["learning_curve"] = Json::array();
+  for (const auto& [items, estimate] : summary.curve) {
+    Json& point = json["learning_curve"].emplace_back(EstimateJson(estimate));
+    point["images"] = items;
+  }
   for (const BlockInfo& block : model.blocks())
     json["blocks"].push_back(
         {{"name", block.name}, {"weight", block.weight}, {"size", block.size}});
@@ -41,6 +31,7 @@ Json SummaryJson(const Model& model) {
 
 std::string EstimateText(const TrainingSummary& summary) {
   if (!summary.estimate) return "none, as no class has two distinct images or groups";
+  if (summary.folds == 1) return Percent(*summary.estimate) + ", on held-out images";
   return fmt::format("{}, cross-validated in {} folds", Percent(*summary.estimate), summary.folds);
 }
 
@@ -56,17 +47,6 @@ std::string BlocksText(const Model& model) {
   return text;
 }
 
-// For each class of the score, its groups; none if every image stands alone.
-std::vector<int> IndependentCounts(const Dataset& dataset, const Score& score) {
-  std::map<std::string, std::set<int>> groups;
-  for (std::size_t i = 0; i < dataset.groups.size(); ++i)
-    groups[dataset.classes[dataset.labels[i]]].insert(dataset.groups[i]);
-  std::vector<int> counts(groups.empty() ? 0 : score.classes.size());
-  for (std::size_t c = 0; c < counts.size(); ++c)
-    counts[c] = static_cast<int>(groups[score.classes[c]].size());
-  return counts;
-}
-
 // NumPy's format 1.0: a magic string, the header's length, and a header padded to 64 bytes.
 std::string NpyHeader(std::size_t rows, int cols) {
   return std::string("\x93NUMPY\x01\x00\x76\x00", 10) +
@@ -78,24 +58,33 @@ std::string NpyHeader(std::size_t rows, int cols) {
 }  // namespace
 
 ExitStatus Train(const Arguments& arguments, Console& console) {
-  const Options options = arguments.recipe.Candidates()[0].options;
+  const std::optional<Model> codebook =
+      arguments.codebook.empty() ? std::nullopt : std::optional(Model::Load(arguments.codebook));
+  Options options = codebook ? codebook->options() : arguments.recipe.Candidates()[0].options;
+  if (codebook) {
+    for (const std::string& setting : arguments.recipe.settings) options.Set(setting);
+  }
   const Dataset dataset = LoadDataset(arguments.data);
-  CheckOutput(arguments, dataset.inputs);
-  const Screened screened = Screen(dataset, {&options, 1}, arguments.rules, console.context());
+  CheckOutputs(arguments, dataset.inputs);
+  Report report(console.context());
+  const Screened screened = Screen(dataset, {&options, 1}, arguments.rules, report.context());
   console.Report(screened);
-  const Model model = Model::Train(screened, options, console.context());
+  const Model model = !arguments.report.empty() ? report.Train(screened, options, codebook)
+                      : codebook ? codebook->Retrain(screened, options, console.context())
+                                 : Model::Train(screened, options, console.context());
   model.Save(arguments.output);
+  if (!arguments.report.empty()) report.Save(arguments.report);
   Json json = SummaryJson(model);
   json.update(FindingsJson(screened));
   const bool is_auto = ToText(options.Get("coder.name")) == "auto";
   console.Print(arguments.format == "json"
                     ? JsonLine(json)
                     : fmt::format("Trained on {} images of {} classes, with C = {}.\n{}: {}\n"
-                                  "Estimated balanced accuracy: {}\nSaved {}\n",
+                                  "Estimated balanced accuracy: {}\n{}",
                                   model.summary().items, model.classes().size(), model.summary().c,
                                   is_auto ? "Chose the blocks" : "Coder", BlocksText(model),
                                   EstimateText(model.summary()),
-                                  Printable(arguments.output.string())));
+                                  Saved(arguments.output) + Saved(arguments.report)));
   return StatusOf(console);
 }
 
@@ -103,12 +92,16 @@ ExitStatus Test(const Arguments& arguments, Console& console) {
   const Model model = Model::Load(arguments.model);
   const Dataset dataset = LoadDataset(arguments.data);
   for (const std::string& remark : dataset.remarks) console.Remark(remark);
-  const Score score = model.Test(dataset, console.context(),
-                                 [&](const Outcome& outcome) { console.Skip(outcome.error); });
+  CheckOutputs(arguments, dataset.inputs);
+  const auto skip = [&](const Outcome& outcome) { console.Skip(outcome.error); };
+  Report report(console.context());
+  const Score score = arguments.report.empty() ? model.Test(dataset, console.context(), skip)
+                                               : report.Test(model, dataset, skip);
   if (score.Count() == 0)
     throw DataError(fmt::format("{} has no readable image", arguments.data.string()));
+  if (!arguments.report.empty()) report.Save(arguments.report);
 
-  const Estimate estimate = score.Interval(IndependentCounts(dataset, score));
+  const Estimate estimate = score.Interval();
   Json json = EstimateJson(estimate);
   json.update({{"accuracy", score.Accuracy()},
                {"images", score.Count()},
@@ -123,15 +116,15 @@ ExitStatus Test(const Arguments& arguments, Console& console) {
   }
   console.Print(arguments.format == "json"
                     ? JsonLine(json)
-                    : fmt::format("{}\nBalanced accuracy: {} on {} images\n", Table(rows, "<>>"),
-                                  Percent(estimate), score.Count()));
+                    : fmt::format("{}\nBalanced accuracy: {} on {} images\n{}", Table(rows, "<>>"),
+                                  Percent(estimate), score.Count(), Saved(arguments.report)));
   return StatusOf(console);
 }
 
 ExitStatus Encode(const Arguments& arguments, Console& console) {
   const Model model = Model::Load(arguments.model);
   const std::vector<Input> inputs = ListImages(arguments.inputs);
-  CheckOutput(arguments, inputs);
+  CheckOutputs(arguments, inputs);
   const std::vector<float> missing(model.vector_size(), std::numeric_limits<float>::quiet_NaN());
 
   OutputFile file(arguments.output);
@@ -147,6 +140,7 @@ ExitStatus Encode(const Arguments& arguments, Console& console) {
 }
 
 ExitStatus Inspect(const Arguments& arguments, Console& console) {
+  if (!arguments.inputs.empty()) return InspectImages(arguments, console);
   const Model model = Model::Load(arguments.model);
   if (arguments.format == "json") {
     Json json = SummaryJson(model);

@@ -6,6 +6,8 @@
 namespace patchlex::cli {
 namespace {
 
+constexpr std::array<const char*, 4> kWindowFields = {"x", "y", "width", "height"};
+
 struct Guess {
   std::string label;
   float probability;
@@ -17,6 +19,7 @@ struct Answer {
   std::string Label() const { return is_unsure ? "unsure" : top[0].label; }
 
   std::string path;
+  std::vector<int> window = {};  // With --tile: x, y, width and height.
   std::vector<Guess> top = {};
   bool is_unsure = false;
   bool is_novel = false;
@@ -27,6 +30,8 @@ struct Answer {
 std::string TableLine(const Answer& answer, std::size_t path_width) {
   std::string line = Printable(answer.path);
   line.resize(std::max(line.size(), path_width), ' ');
+  if (!answer.window.empty())
+    line += fmt::format("  {:>6} {:>6}", answer.window[0], answer.window[1]);
   if (answer.top.empty()) line += "  (unreadable)";
   if (answer.is_unsure) line += "  unsure:";
   for (const Guess& guess : answer.top)
@@ -34,17 +39,18 @@ std::string TableLine(const Answer& answer, std::size_t path_width) {
   return line + (answer.is_novel ? "  unlike the training images\n" : "\n");
 }
 
-std::string CsvHeader(int top) {
+std::string CsvHeader(int top, bool has_windows) {
   Row row = {"path", "label", "probability", "score"};
   for (int i = 2; i <= top; ++i) {
     for (const char* name : {"label", "probability", "score"})
       row.push_back(fmt::format("{}_{}", name, i));
   }
   row.insert(row.end(), {"novel", "error"});
+  if (has_windows) row.insert(row.begin() + 1, kWindowFields.begin(), kWindowFields.end());
   return CsvLine(row);
 }
 
-std::string CsvRow(const Answer& answer, int top) {
+std::string CsvRow(const Answer& answer, int top, bool has_windows) {
   Row row = {CsvText(answer.path)};
   for (const auto& [label, probability, score] : answer.top) {
     row.insert(row.end(), {CsvText(row.size() == 1 ? answer.Label() : label),
@@ -56,6 +62,9 @@ std::string CsvRow(const Answer& answer, int top) {
   } else {
     row[1 + 3 * top] = fmt::to_string(answer.is_novel);
   }
+  if (has_windows) row.insert(row.begin() + 1, kWindowFields.size(), "");
+  for (std::size_t i = 0; i < answer.window.size(); ++i)
+    row[1 + i] = std::to_string(answer.window[i]);
   return CsvLine(row);
 }
 
@@ -68,6 +77,7 @@ Json AnswerJson(const Answer& answer) {
                {"unsure", answer.is_unsure},
                {"novel", answer.is_novel},
                {"novelty", answer.novelty}};
+  for (std::size_t i = 0; i < answer.window.size(); ++i) line[kWindowFields[i]] = answer.window[i];
   for (const auto& [label, probability, score] : answer.top)
     line["top"].push_back({{"label", label}, {"probability", probability}, {"score", score}});
   return line;
@@ -82,8 +92,13 @@ ExitStatus Predict(const Arguments& arguments, Console& console) {
   std::size_t path_width = 0;
   for (const Input& input : inputs) path_width = std::max(path_width, PathOf(input).size());
 
-  model.StreamScores(inputs, console.context(), [&](const Outcome& outcome) {
-    Answer answer{PathOf(inputs[outcome.item])};
+  const bool has_windows = arguments.tile > 0;
+  if (!arguments.output.empty() && inputs.size() > 1)
+    throw OptionError("a class map shows one image: give one, or leave out -o");
+  CheckPicture(arguments, inputs);
+
+  std::string header = arguments.format == "csv" ? CsvHeader(top, has_windows) : "";
+  const auto print = [&](Answer answer, const Outcome& outcome) {
     if (outcome.error) {
       answer.error = console.Skip(outcome.error);
     } else {
@@ -95,11 +110,33 @@ ExitStatus Predict(const Arguments& arguments, Console& console) {
       answer.is_novel = prediction.is_novel();
       answer.novelty = prediction.novelty;
     }
-    if (arguments.format == "csv" && outcome.item == 0) console.Print(CsvHeader(top));
-    console.Print(arguments.format == "csv"     ? CsvRow(answer, top)
-                  : arguments.format == "jsonl" ? JsonLine(AnswerJson(answer))
-                                                : TableLine(answer, path_width));
-  });
+    console.Print(std::exchange(header, "") +
+                  (arguments.format == "csv"     ? CsvRow(answer, top, has_windows)
+                   : arguments.format == "jsonl" ? JsonLine(AnswerJson(answer))
+                                                 : TableLine(answer, path_width)));
+  };
+  if (!has_windows) {
+    model.StreamScores(inputs, console.context(), [&](const Outcome& outcome) {
+      print({PathOf(inputs[outcome.item])}, outcome);
+    });
+    return StatusOf(console);
+  }
+  for (const Input& input : inputs) {
+    const std::string path = PathOf(input);
+    ClassMap map;
+    try {
+      map = ClassifyWindows(model, path, arguments.tile, console.context());
+    } catch (const OptionError&) {
+      throw;
+    } catch (const Error&) {
+      print({path}, {0, {}, std::current_exception()});
+      continue;
+    }
+    for (int i = 0; const auto& [x, y] : map.windows)
+      print({path, {x, y, map.window_width, map.window_height}}, map.OutcomeOf(i++));
+    if (!arguments.output.empty())
+      Draw(map, model, path, arguments.min_probability).Save(arguments.output);
+  }
   return StatusOf(console);
 }
 

@@ -6,6 +6,7 @@ set(owner_of_hwy kernels)
 set(owner_of_vips image)
 set(owner_of_Eigen linalg)
 set(owner_of_oneapi core)
+set(owner_of_cereal cluster)
 
 set(later ${LAYERS})
 foreach(layer IN LISTS LAYERS)

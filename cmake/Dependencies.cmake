@@ -2,10 +2,12 @@ include(${CMAKE_CURRENT_LIST_DIR}/LinkedLibraries.cmake)
 
 # Header-only, and so needed only to build patchlex itself.
 find_package(Boost CONFIG QUIET)
+find_package(cereal QUIET)
 find_package(CLI11 QUIET)
 find_package(Eigen3 QUIET NO_MODULE)
 find_package(nlohmann_json QUIET)
 patchlex_require(Boost_FOUND libboost-dev)
+patchlex_require(cereal_FOUND libcereal-dev)
 patchlex_require(CLI11_FOUND libcli11-dev)
 patchlex_require(Eigen3_FOUND libeigen3-dev)
 patchlex_require(nlohmann_json_FOUND nlohmann-json3-dev)

@@ -3,6 +3,7 @@ find_package(rapidcheck REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 add_executable(patchlex_tests ${sources})
+patchlex_compile_by_folder(patchlex_tests)
 target_include_directories(patchlex_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 # Optimising the tests further costs more in compiling than it saves in running.
 target_compile_options(patchlex_tests PRIVATE -O1)

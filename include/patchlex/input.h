@@ -9,7 +9,7 @@
 
 namespace patchlex {
 
-enum class SampleType { kUint8, kUint16, kFloat32, kFloat64 };
+enum class SampleType { kUint8, kUint16, kFloat32, kFloat64 };  // Each twice the size of the last.
 
 // An image in the caller's memory: contiguous rows of interleaved channels. One to four channels
 // mean grey, grey and alpha, RGB, and RGBA.
@@ -19,6 +19,11 @@ struct PixelView {
   int height = 0;
   int width = 0;
   int channels = 1;
+
+  std::size_t size_bytes() const {
+    if (data == nullptr || std::min({height, width, channels}) < 0) return 0;
+    return (std::size_t{1} << static_cast<int>(type)) * height * width * channels;
+  }
 };
 
 // One item's local descriptors, of any dimension, in the caller's memory.

@@ -21,7 +21,10 @@ struct TrainingSummary {
 
   // Cross-validated on the training items. Absent if no class has two groups.
   std::optional<Estimate> estimate;
-  int folds = 0;
+  int folds = 0;  // 1 means one held-out sample, as for very many items.
+
+  // By rising numbers of items. The last point is the estimate.
+  std::vector<CurvePoint> curve = {};
 };
 
 // A part of a model's vector. Only the coder "auto" has several.
@@ -67,6 +70,11 @@ class Model {
   static Model Train(const Dataset& dataset, const Options& options = Options(),
                      const Context& context = Context());
 
+  // A new classifier on this model's codebook and blocks, so that the vectors in a cache serve
+  // again. `options` may differ from options() only in the stage "svm".
+  Model Retrain(const Screened& screened, const Options& options,
+                const Context& context = Context()) const;
+
   // Learns the codebook alone. The model encodes, but has no classes.
   static Model TrainEncoder(std::span<const Input> inputs, const Options& options = Options(),
                             const Context& context = Context());
@@ -109,11 +117,15 @@ class Model {
   std::vector<BlockInfo> blocks() const;
   int vector_size() const;
 
+  // Throws a DataError if it has no such class.
+  int IndexOf(std::string_view label) const;
+
+  // For the library's own use.
   struct Parts;
+  explicit Model(std::shared_ptr<const Parts> parts) : parts_(std::move(parts)) {}
+  const Parts& parts() const { return *parts_; }
 
  private:
-  explicit Model(std::shared_ptr<const Parts> parts) : parts_(std::move(parts)) {}
-
   std::shared_ptr<const Parts> parts_;
 };
 

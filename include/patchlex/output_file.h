@@ -15,7 +15,9 @@ class OutputFile {
   OutputFile& operator=(const OutputFile&) = delete;
 
   void Write(std::string_view bytes);
-  void Commit();
+
+  // A file that can be made again need not wait for the disk, if its readers check it.
+  void Commit(bool waits_for_disk = true);
 
   // Fails now, rather than after a long job, if the path cannot be written.
   static void CheckWritable(const std::filesystem::path& path) { const OutputFile probe(path); }

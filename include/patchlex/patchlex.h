@@ -1,11 +1,16 @@
 #pragma once
 
+#include "patchlex/cluster.h"
 #include "patchlex/error.h"
 #include "patchlex/evaluation.h"
+#include "patchlex/explanation.h"
+#include "patchlex/low_rank_figure.h"
 #include "patchlex/model.h"
 #include "patchlex/output_file.h"
 #include "patchlex/progress_printer.h"
+#include "patchlex/report.h"
 #include "patchlex/stages.h"
+#include "patchlex/windows.h"
 
 namespace patchlex {
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <string>
 #include <vector>
 
@@ -15,10 +14,19 @@ struct Estimate {
   double high = 0;
 };
 
+// A point of a learning curve.
+struct CurvePoint {
+  int items = 0;  // That were trained on.
+  Estimate estimate;
+};
+
 // How predictions compare with the truth. Rates run from 0 to 1.
 struct Score {
   std::vector<std::string> classes;
   Matrix<int> confusion;  // (true class, predicted class).
+
+  // For each class, the groups that its items are from. Empty if each item stands alone.
+  std::vector<int> groups = {};
 
   int Count() const;
   int Count(int true_class) const;
@@ -30,8 +38,8 @@ struct Score {
   // The mean recall of the classes that have items; NaN if none has.
   double BalancedAccuracy() const;
 
-  // Wilson's interval, given how many independent items each class has; by default, all of them.
-  Estimate Interval(std::span<const int> independent = {}) const;
+  // Wilson's interval, counting each group once.
+  Estimate Interval() const;
 };
 
 }  // namespace patchlex

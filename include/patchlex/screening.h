@@ -16,7 +16,7 @@ namespace patchlex {
 struct ScreeningRules {
   bool skip_unreadable = false;  // Or else throw one error that lists them all.
   bool keep_duplicates = false;  // Let splits part them, as published protocols do.
-  bool will_be_split = false;    // Or else limits on the training images apply to all of them.
+  bool will_be_split = false;    // Or else the memory and the disk must suit training on them all.
 };
 
 struct Survey;

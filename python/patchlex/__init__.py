@@ -8,6 +8,7 @@
 from . import _core
 from ._api import *  # noqa: F403
 from ._core import SolveSummary as SolveSummary
+from ._explanation import Explanation as Explanation
 from ._files import load as load
 from ._files import load_dataset as load_dataset
 from ._stages import regions_at as regions_at

@@ -1,7 +1,9 @@
 """The estimators that take images."""
 
+import copy
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import numpy as np
@@ -11,9 +13,10 @@ from sklearn.utils import Tags, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
-from . import _core
-from ._inputs import Floats, Item, as_groups, as_inputs
-from ._settings import Estimator
+from . import _core, _dask
+from ._explanation import Explanation
+from ._inputs import Floats, Item, as_groups, as_input, as_inputs
+from ._settings import Estimator, apply
 
 _Classifier = TypeVar("_Classifier", bound="ClassifierBase")
 _Encoder = TypeVar("_Encoder", bound="EncoderBase")
@@ -24,12 +27,32 @@ _LABEL_TYPES = {"i": "integer", "u": "integer", "f": "real", "b": "boolean"}
 class ModelBase(Estimator):
     preset: str
     coder: str | None
+    memory: int | str | None
+    cache: str | os.PathLike[str] | None
+    cluster: Any
     model_: _core.Model
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a model file, for `patchlex.load` and the command line."""
         check_is_fitted(self)
         self.model_.save(path)
+
+    @contextmanager
+    def _running(self) -> Iterator[_core.Job]:
+        memory = _core.parse_memory(self.memory) if isinstance(self.memory, str) else self.memory
+        with _dask.connect(self.cluster) as scheduler:
+            yield self._job(memory=int(memory or 0), cache=self.cache, scheduler=scheduler)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A client cannot be pickled, so its scheduler's address stands in for it."""
+        state = dict(super().__getstate__())
+        if hasattr(self.cluster, "scheduler"):
+            state["cluster"] = self.cluster.scheduler.address
+        return state
+
+    def __sklearn_clone__(self) -> Any:
+        clone = super(ModelBase, copy.copy(self)).__sklearn_clone__()
+        return clone.set_params(cluster=self.cluster)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -62,25 +85,39 @@ class ClassifierBase(ClassifierMixin, ModelBase):  # type: ignore[misc]
     classes_: NDArray[Any]
 
     def fit(
-        self: _Classifier, X: Iterable[Item], y: ArrayLike, groups: ArrayLike | None = None
+        self: _Classifier,
+        X: Iterable[Item],
+        y: ArrayLike,
+        groups: ArrayLike | None = None,
+        codebook_from: ModelBase | None = None,
     ) -> _Classifier:
         """Learns the codebook and the classifier.
 
         Items of one group, such as a patient or a batch, stay together in the inner folds.
+        `codebook_from` is a fitted estimator whose codebook and options to use. Only the `svm_`
+        keywords may then differ from its own.
         """
+        if codebook_from is None:
+            codebook, options = None, self._options(self.preset, self.coder)
+        else:
+            check_is_fitted(codebook_from)
+            codebook = codebook_from.model_
+            options = apply(codebook.options, {"coder.name": self.coder, **self._settings()})
         targets = column_or_1d(y, warn=True)
         check_classification_targets(targets)
         classes, labels = np.unique(targets, return_inverse=True)
-        self.model_ = _core.Model.train(
-            as_inputs(X),
-            labels.tolist(),
-            [str(name) for name in classes],
-            _LABEL_TYPES.get(classes.dtype.kind, "text"),
-            [] if groups is None else as_groups(column_or_1d(groups)).tolist(),
-            self._options(self.preset, self.coder),
-            bool(self.keep_duplicates),
-            self._job(),
-        )
+        with self._running() as job:
+            self.model_ = _core.Model.train(
+                as_inputs(X),
+                labels.tolist(),
+                [str(name) for name in classes],
+                _LABEL_TYPES.get(classes.dtype.kind, "text"),
+                [] if groups is None else as_groups(column_or_1d(groups)).tolist(),
+                options,
+                bool(self.keep_duplicates),
+                codebook,
+                job,
+            )
         self.classes_ = classes
         return self
 
@@ -107,6 +144,13 @@ class ClassifierBase(ClassifierMixin, ModelBase):  # type: ignore[misc]
         """Whether each item is unlike the training items."""
         return np.array([p.is_novel for p in self._predictions(X)], np.bool_)
 
+    def explain(self, item: Item, label: Any = None) -> Explanation:
+        """Which patches speak for and against a class: by default, the predicted one."""
+        check_is_fitted(self)
+        names = dict(zip(self.classes_.tolist(), self.model_.classes, strict=True))
+        name = None if label is None else names.get(label, str(label))
+        return Explanation(self.model_, as_input(item), name, self.classes_)
+
     @property
     def estimated_accuracy_(self) -> float | None:
         estimate = self.model_.estimate
@@ -127,7 +171,8 @@ class ClassifierBase(ClassifierMixin, ModelBase):  # type: ignore[misc]
 
     def _predictions(self, X: Iterable[Item]) -> list[_core.Prediction]:
         check_is_fitted(self)
-        return self.model_.predict(as_inputs(X), self._job())
+        with self._running() as job:
+            return self.model_.predict(as_inputs(X), job)
 
     def _predict(self, X: Iterable[Item], field: str) -> Floats:
         rows = [getattr(prediction, field) for prediction in self._predictions(X)]
@@ -143,13 +188,15 @@ class EncoderBase(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ModelBase):
     def fit(self: _Encoder, X: Iterable[Item], y: object = None) -> _Encoder:
         """Learns the codebook."""
         options = self._options(self.preset, self.coder)
-        self.model_ = _core.Model.train_encoder(as_inputs(X), options, self._job())
+        with self._running() as job:
+            self.model_ = _core.Model.train_encoder(as_inputs(X), options, job)
         return self
 
     def transform(self, X: Iterable[Item]) -> Floats:
         """A row per item."""
         check_is_fitted(self)
-        return self.model_.encode(as_inputs(X), self._job())
+        with self._running() as job:
+            return self.model_.encode(as_inputs(X), job)
 
     def fit_transform(self, X: Iterable[Item], y: object = None) -> Any:
         """Learns the codebook, and encodes the same items."""

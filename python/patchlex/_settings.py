@@ -56,10 +56,15 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         seed = self.random_state
         if not isinstance(seed, Integral):
             seed = int(check_random_state(seed).randint(2**31))
-        own = {name: getattr(self, keyword) for keyword, name in self._option_of_keyword.items()}
-        return apply(_core.Options(str(preset)), {"coder.name": coder, "sample.seed": seed, **own})
+        settings = {"coder.name": coder, "sample.seed": seed, **self._settings()}
+        return apply(_core.Options(str(preset)), settings)
 
-    def _job(self) -> _core.Job:
+    def _settings(self) -> dict[str, Any]:
+        return {name: getattr(self, keyword) for keyword, name in self._option_of_keyword.items()}
+
+    def _job(self, **resources: Any) -> _core.Job:
         is_watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
         is_shown = is_watched if self.verbose is None else self.verbose
-        return _core.Job(_thread_count(self.n_jobs), _write if is_shown else None, is_watched)
+        return _core.Job(
+            _thread_count(self.n_jobs), _write if is_shown else None, is_watched, **resources
+        )

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <optional>
 
+#include "cluster.h"
 #include "patchlex/progress_printer.h"
 
 namespace patchlex::python {
@@ -17,9 +18,9 @@ auto WithoutGil(const Work& work) {
   return work();
 }
 
-// How a long call runs: on how many threads, and where its progress goes.
+// How a long call runs: on what, and where its progress goes.
 struct Job {
-  int threads;
+  Resources resources;
   std::optional<std::function<void(const std::string&)>> write;  // Takes the GIL itself.
   bool is_in_place;
 
@@ -38,7 +39,7 @@ struct Job {
       if (PyErr_CheckSignals() != 0) throw nb::python_error();
       last_check = Clock::now();
     };
-    auto result = WithoutGil([&] { return work(Context(threads, listener)); });
+    auto result = WithoutGil([&] { return work(Context(resources, listener)); });
     printer.Clear();
     return result;
   }

@@ -61,11 +61,36 @@ void BindOptions(nb::module_& module) {
       .def("__setstate__", [](Options& self, std::string_view json) {
         new (&self) Options(Options().SetJson(json));
       });
+}
 
+void BindJobs(nb::module_& module) {
+  module.def("parse_memory", ParseMemory);
   nb::class_<Job>(module, "Job")
-      .def(nb::init<int, decltype(Job::write), bool>(), nb::arg("threads"), nb::arg("write").none(),
-           nb::arg("in_place"))
-      .def_prop_ro("threads", [](const Job& self) { return Context(self.threads).threads(); });
+      .def(
+          "__init__",
+          [](Job* self, int threads, const decltype(Job::write)& write, bool in_place,
+             std::int64_t memory, const std::optional<std::filesystem::path>& cache,
+             const nb::object& scheduler) {
+            const auto workers = scheduler.is_none()
+                                     ? nullptr
+                                     : WorkersOf(std::make_shared<PythonCluster>(scheduler));
+            new (self) Job{{threads, memory, cache.value_or(""), workers}, write, in_place};
+          },
+          nb::arg("threads"), nb::arg("write").none(), nb::arg("in_place"), nb::arg("memory") = 0,
+          nb::arg("cache") = nb::none(), nb::arg("scheduler") = nb::none())
+      .def_prop_ro("threads", [](const Job& self) { return Context(self.resources).threads(); });
+
+  nb::class_<Parcel>(module, "Parcel")
+      .def("__sizeof__", [](const Parcel& self) { return self.bytes().size(); })
+      .def("__getstate__",
+           [](const Parcel& self) { return nb::bytes(self.bytes().data(), self.bytes().size()); })
+      .def("__setstate__", [](Parcel& self, const nb::bytes& bytes) {
+        new (&self) Parcel({bytes.c_str(), bytes.size()});
+      });
+  module.def("run_task", [](const nb::bytes& task, const std::vector<const Parcel*>& inputs) {
+    const std::string_view view(task.c_str(), task.size());
+    return new Parcel(WithoutGil([&] { return RunTask(view, inputs); }));
+  });
 }
 
 void BindModel(nb::module_& module) {
@@ -96,21 +121,41 @@ void BindModel(nb::module_& module) {
       .def_ro("name", &BlockInfo::name)
       .def_ro("weight", &BlockInfo::weight);
 
+  nb::class_<Explanation>(module, "Explanation")
+      .def_ro("label", &Explanation::label)
+      .def_ro("probability", &Explanation::probability)
+      .def_ro("score", &Explanation::score)
+      .def_ro("bias", &Explanation::bias)
+      .def_ro("kinds", &Explanation::kinds)
+      .def("heat", [](const Explanation& self) { return ToArray(self.heat); })
+      .def("patches",
+           [](const Explanation& self) {
+             return nb::bytes(self.patches.data(), std::span(self.patches).size_bytes());
+           })
+      .def("draw", [](const Explanation& self, const Model& model, const InputArrays& input) {
+        return ToArray(WithoutGil([&] { return Draw(self, model, ViewOf(input)); }).pixels);
+      });
+
   nb::class_<Model>(module, "Model")
       .def_static(
           "train",
           [](const Inputs& inputs, const std::vector<int>& labels,
              const std::vector<std::string>& classes, const std::string& label_type,
              const std::vector<int>& groups, const Options& options, bool keep_duplicates,
-             const Job& job) {
+             const std::optional<Model>& codebook, const Job& job) {
             const Dataset dataset{classes, ViewsOf(inputs), labels, label_type, groups};
             const Screened screened = job.Run([&](const Context& context) {
               return Screen(dataset, {&options, 1}, {.keep_duplicates = keep_duplicates}, context);
             });
             Warn(screened.remarks);
-            return job.Run(
-                [&](const Context& context) { return Model::Train(screened, options, context); });
-          })
+            return job.Run([&](const Context& context) {
+              return codebook ? codebook->Retrain(screened, options, context)
+                              : Model::Train(screened, options, context);
+            });
+          },
+          nb::arg("inputs"), nb::arg("labels"), nb::arg("classes"), nb::arg("label_type"),
+          nb::arg("groups"), nb::arg("options"), nb::arg("keep_duplicates"),
+          nb::arg("codebook").none(), nb::arg("job"))
       .def_static("train_encoder",
                   [](const Inputs& inputs, const Options& options, const Job& job) {
                     return job.Run([&](const Context& context) {
@@ -129,6 +174,12 @@ void BindModel(nb::module_& module) {
              return ToArray(job.Run(
                  [&](const Context& context) { return self.Encode(ViewsOf(inputs), context); }));
            })
+      .def(
+          "explain",
+          [](const Model& self, const InputArrays& input, const std::optional<std::string>& label) {
+            return WithoutGil([&] { return Explain(self, ViewOf(input), label); });
+          },
+          nb::arg("input"), nb::arg("label").none())
       .def_prop_ro("classes", &Model::classes)
       .def_prop_ro("label_type", &Model::label_type)
       .def_prop_ro("options", [](const Model& self) { return Options(self.options()); })
@@ -252,6 +303,7 @@ NB_MODULE(_core, module) {
   nb::register_exception_translator(TranslateError);
   module.def("version", Version);
   BindOptions(module);
+  BindJobs(module);
   BindModel(module);
   BindVocabulary(module);
   BindStages(module);

@@ -1,7 +1,5 @@
 #include "classifier/held_out.h"
 
-#include <set>
-
 #include "kernels/vector_ops.h"
 
 namespace patchlex {
@@ -24,6 +22,29 @@ std::vector<int> HeldOut::Tested(int fold_left_out) const {
   return items;
 }
 
+void HeldOut::Choose(const Labelling& labelling, int usual) {
+  const std::vector<int> sizes = labelling.ClassSizes(Tested());
+  Matrix<double> gains(Size(folds), Size(scores));
+  for (int f = 0; f < gains.rows(); ++f) {
+    for (int k = 0; k < gains.cols(); ++k) {
+      for (const int item : folds[f].test) {
+        const int label = labelling.labels[item];
+        if (BestClass(scores[k][item]) == label) gains(f, k) += 1.0 / sizes[label];
+      }
+    }
+  }
+  const auto best = [&](int fold_left_out) {
+    return std::ranges::max(Iota(gains.cols()), {}, [&](int k) {
+      double sum = -1e-9 * std::abs(k - usual);
+      for (int f = 0; f < gains.rows(); ++f) sum += f == fold_left_out ? 0 : gains(f, k);
+      return sum;
+    });
+  };
+  chosen = best(-1);
+  chosen_without.resize(folds.size());
+  for (int f = 0; f < gains.rows(); ++f) chosen_without[f] = best(f);
+}
+
 Calibration Calibrate(const HeldOut& held_out, const Labelling& labelling, bool balanced) {
   if (held_out.folds.empty()) return {1, std::vector<float>(labelling.classes)};
   return CalibrateOn(held_out.scores[held_out.chosen], held_out.Tested(), labelling, balanced);
@@ -33,7 +54,7 @@ std::optional<Estimate> EstimateAccuracy(const HeldOut& held_out, const Labellin
                                          bool balanced) {
   const std::vector<int> tested = held_out.Tested();
   if (tested.empty()) return std::nullopt;
-  Score score{{}, Matrix<int>(labelling.classes, labelling.classes)};
+  Score score{{}, Matrix<int>(labelling.classes, labelling.classes), labelling.GroupCounts(tested)};
   std::vector<float> shifted(labelling.classes);
   for (int f = 0; f < Size(held_out.folds); ++f) {
     const FloatView scores = held_out.scores[held_out.chosen_without[f]];
@@ -43,12 +64,7 @@ std::optional<Estimate> EstimateAccuracy(const HeldOut& held_out, const Labellin
       ++score.confusion(labelling.labels[item], BestClass(shifted));
     }
   }
-  std::vector<int> independent(labelling.classes);
-  for (const std::vector<int>& group : labelling.GroupsAmong(tested)) {
-    const std::vector<int> labels = Select(labelling.labels, Select(tested, group));
-    for (const int label : std::set(labels.begin(), labels.end())) ++independent[label];
-  }
-  return score.Interval(independent);
+  return score.Interval();
 }
 
 }  // namespace patchlex

@@ -12,13 +12,21 @@ namespace patchlex {
 struct HeldOut {
   std::vector<Split> folds;
 
-  // Under each setting that was tried, a row per item. Only the folds' test items are filled.
+  // Under each setting that was tried, a row per item up to the last that is tested. Only the
+  // folds' test items are filled.
   std::vector<Matrix<float>> scores;
   int chosen = 0;
   std::vector<int> chosen_without;  // For each fold, the setting that the other folds favour.
 
+  // One, if the folds are only parts of one held-out sample.
+  int fits() const { return Size(folds) > 1 && folds[0].train == folds[1].train ? 1 : Size(folds); }
+
   // The folds' test items, but for one fold's.
   std::vector<int> Tested(int fold_left_out = -1) const;
+
+  // Sets `chosen` and `chosen_without` by balanced accuracy. Ties go to the setting nearest to
+  // `usual`.
+  void Choose(const Labelling& labelling, int usual);
 };
 
 // Of the chosen setting.

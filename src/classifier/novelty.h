@@ -6,15 +6,20 @@
 
 #include "classifier/held_out.h"
 #include "core/tensors.h"
+#include "linalg/vector_store.h"
 
 namespace patchlex {
+
+constexpr int kMaxSketchedEntries = 8192;
 
 // The few thousand of a vector's entries on which cosines are taken.
 std::vector<int> SketchedEntries(int dimension);
 
-// Adds "centres" and "typical". `sketches` has each item's SketchedEntries().
-void LearnNovelty(FloatView sketches, const HeldOut& held_out, const Labelling& labelling,
-                  std::span<const float> offsets, Tensors& tensors);
+// Gives "centres" and "typical". Holds the SketchedEntries() of each item up to the last tested
+// one.
+Tensors LearnNovelty(const VectorStore& vectors, const HeldOut& held_out,
+                     const Labelling& labelling, std::span<const float> offsets,
+                     const Context& context);
 
 class NoveltyScorer {
  public:

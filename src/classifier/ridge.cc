@@ -10,7 +10,7 @@ namespace {
 
 using kernels::PaddedMatrix;
 
-constexpr std::string_view kStage = "Validating";
+constexpr std::string_view kValidating = "Validating";
 constexpr int kRowsPerTask = 64;
 
 // P_gg⁻¹·X_g, for each group g.
@@ -52,7 +52,7 @@ Ridge::Ridge(const RidgeProblem& problem, std::vector<float> weights, std::vecto
       items_(std::move(items)),
       context_(std::move(context)),
       targets_(Size(items_), problem.training.labelling.classes, -1),
-      inverse_(Kernel()) {
+      inverse_(Kernel(items_)) {
   const std::vector<float> costs =
       problem.training.Costs(problem.options, problem.options.c, items_);
   for (int i = 0; i < Size(items_); ++i) {
@@ -64,19 +64,30 @@ Ridge::Ridge(const RidgeProblem& problem, std::vector<float> weights, std::vecto
   coefficients_ = Product(inverse_, targets_, context_);
 }
 
-PaddedMatrix Ridge::Kernel() const {
+PaddedMatrix Ridge::Kernel(std::span<const int> rows) const {
   PaddedMatrix kernel;
-  kernel.Reset(Size(items_), Size(items_));
-  context_.ForEachRange(kStage, Size(items_), kRowsPerTask, [&](int first, int size) {
+  kernel.Reset(Size(rows), Size(items_));
+  context_.ForEachRange(kValidating, Size(rows), kRowsPerTask, [&](int first, int size) {
     std::vector<float> sum(problem_.grams[0].cols());
     std::vector<const float*> parts(weights_.size());
     for (int i = first; i < first + size; ++i) {
-      for (int b = 0; b < Size(parts); ++b) parts[b] = problem_.grams[b].view()[items_[i]].data();
+      for (int b = 0; b < Size(parts); ++b) parts[b] = problem_.grams[b].view()[rows[i]].data();
       kernels::WeightedSum(parts, weights_, sum);
       std::ranges::transform(items_, kernel[i].begin(), [&](int item) { return sum[item] + 1; });
     }
   });
   return kernel;
+}
+
+Fit Ridge::ToFit(std::span<const int> tested) const {
+  Fit fit{Matrix<float>(targets_.cols(), problem_.grams[0].rows()),
+          {},
+          Matrix<float>(Product(Kernel(tested), coefficients_, context_).view())};
+  for (int c = 0; c < fit.betas.rows(); ++c) {
+    for (int i = 0; i < Size(items_); ++i) fit.betas(c, items_[i]) = coefficients_(i, c);
+    fit.biases.push_back(BiasOf(fit.betas[c]));
+  }
+  return fit;
 }
 
 Matrix<float> Ridge::HeldOutScores(const std::vector<std::vector<int>>& sets) const {
@@ -108,7 +119,7 @@ Ridge::Validation Ridge::Validate() const {
   Matrix<float> transposed(all.classes, n);
   Transpose(coefficients_, transposed);
   PaddedMatrix inner = Product(u, transposed, context_);
-  context_.ForEach(kStage, Size(groups), [&](int g, int /*worker*/) {
+  context_.ForEach(kValidating, Size(groups), [&](int g, int /*worker*/) {
     for (const int i : groups[g]) {
       for (const int j : groups[g])
         kernels::AddScaled(-kernels::Dot(u[i], residuals[j]), inverse_.view()[j], inner[i]);
@@ -117,7 +128,7 @@ Ridge::Validation Ridge::Validate() const {
   const PaddedMatrix by_kernel = Product(inverse_, inner, context_);
 
   Matrix<float> terms(n, Size(weights_));
-  context_.ForEachRange(kStage, n, kRowsPerTask, [&](int first, int size) {
+  context_.ForEachRange(kValidating, n, kRowsPerTask, [&](int first, int size) {
     std::vector<float> spread(problem_.grams[0].cols());
     for (int i = first; i < first + size; ++i) {
       for (int j = 0; j < n; ++j) spread[items_[j]] = by_kernel(i, j);

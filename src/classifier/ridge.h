@@ -14,7 +14,7 @@
 namespace patchlex {
 
 struct RidgeProblem {
-  std::span<const kernels::PaddedMatrix> grams;  // Each over all the items.
+  std::vector<kernels::PaddedMatrix> grams;  // Each over all the items.
   SvmOptions options;
   ClassifierTraining training;
 };
@@ -28,6 +28,8 @@ class Ridge {
   // A row per training item, and a column per class. The biases are the columns' sums.
   FloatView coefficients() const { return coefficients_; }
 
+  Fit ToFit(std::span<const int> tested) const;
+
   // Each set's rows hold the scores that it would get had it been left out. Sets list positions
   // among the training items.
   Matrix<float> HeldOutScores(const std::vector<std::vector<int>>& sets) const;
@@ -39,7 +41,7 @@ class Ridge {
   Validation Validate() const;
 
  private:
-  kernels::PaddedMatrix Kernel() const;  // K + 1, among the training items.
+  kernels::PaddedMatrix Kernel(std::span<const int> rows) const;  // K + 1, with the training items.
 
   const RidgeProblem& problem_;
   std::vector<float> weights_;

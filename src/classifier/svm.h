@@ -2,12 +2,9 @@
 
 #pragma once
 
-#include <memory>
-#include <span>
 #include <vector>
 
 #include "core/random.h"
-#include "patchlex/context.h"
 #include "patchlex/matrix.h"
 
 namespace patchlex {
@@ -24,27 +21,16 @@ struct SvmSolution {
   std::vector<float> margins;  // f at every item, the held-out ones included.
 };
 
-// One set of training vectors, prepared for any number of tasks. Safe to share between threads.
-class SvmSolver {
- public:
-  virtual ~SvmSolver() = default;
-  virtual void Solve(const SvmTask& task, Random random, SvmSolution& solution) const = 0;
-
-  // The mean of κ(x, x), with which C should vary inversely.
-  virtual float MeanSquaredLength() const = 0;
-};
+// Both take the kernel between every pair of items.
+using SvmSolver = void (*)(FloatView gram, const SvmTask& task, Random random,
+                           SvmSolution& solution);
 
 // LIBLINEAR's default problem, by dual coordinate descent (Hsieh et al.):
 //
 //   minimise  ½‖w‖² + ½·bias² + Σ Cᵢ·max(0, 1 − yᵢ·(w·xᵢ + bias))².
-//
-// A step on the Gram matrix costs one value per item; on the vectors, two per dimension.
-enum class LinearForm { kGram, kVectors };
-LinearForm ChooseLinearForm(int items, int dimension);
-std::unique_ptr<SvmSolver> MakeLinearSolver(FloatView vectors, LinearForm form,
-                                            const Context& context);
+void SolveLinearSvm(FloatView gram, const SvmTask& task, Random random, SvmSolution& solution);
 
-// LIBSVM's problem, with the hinge loss and a free bias, for κ(x, y) = Σ min(x, y).
-std::unique_ptr<SvmSolver> MakeIntersectionSolver(FloatView vectors, const Context& context);
+// LIBSVM's problem, with the hinge loss and a free bias.
+void SolveKernelSvm(FloatView gram, const SvmTask& task, Random random, SvmSolution& solution);
 
 }  // namespace patchlex

@@ -10,7 +10,7 @@
 namespace patchlex {
 namespace {
 
-constexpr std::string_view kStage = "Learning the dictionary";
+constexpr std::string_view kDictionaryStage = "Learning the dictionary";
 constexpr int kWordSweeps = 3;
 
 Matrix<float>& UnitWords(Codebook& codebook) {
@@ -42,16 +42,19 @@ void CodeTemplates(const LaplacianCoder::Options& options, FloatView templates, 
   const LassoDictionary dictionary(words);
   for (int sweep = 0; sweep < sweeps; ++sweep) {
     const std::vector<StoredCode> previous = codes;
-    context.ForEachRange(kStage, templates.rows(), 4 * kCodingBlock, [&](int first, int size) {
-      const auto find_attractors = [&](int i, std::vector<LassoDictionary::Attractor>& attractors) {
-        if (previous[first + i].words.empty() && sweep == 0) return;  // Start from the plain lasso.
-        for (const auto& [j, similarity] : graph[first + i]) {
-          attractors.push_back({options.beta * similarity, previous[j].view()});
-        }
-      };
-      CodeStore store(std::span<StoredCode>(codes).subspan(first, size));
-      dictionary.Encode(templates.Rows(first, size), options.sparsity, find_attractors, store);
-    });
+    context.ForEachRange(
+        kDictionaryStage, templates.rows(), 4 * kCodingBlock, [&](int first, int size) {
+          const auto find_attractors = [&](int i,
+                                           std::vector<LassoDictionary::Attractor>& attractors) {
+            if (previous[first + i].words.empty() && sweep == 0)
+              return;  // Start from the plain lasso.
+            for (const auto& [j, similarity] : graph[first + i]) {
+              attractors.push_back({options.beta * similarity, previous[j].view()});
+            }
+          };
+          CodeStore store(std::span<StoredCode>(codes).subspan(first, size));
+          dictionary.Encode(templates.Rows(first, size), options.sparsity, find_attractors, store);
+        });
   }
 }
 
@@ -88,11 +91,11 @@ void LearnDictionary(const SparseCoder::Options& options, const Learning& learni
   Matrix<float>& words = UnitWords(codebook);
   for (int iteration = 0; iteration < options.dictionary_iterations; ++iteration) {
     const Context round =
-        learning.context.Within({kStage, iteration, options.dictionary_iterations});
+        learning.context.Within({kDictionaryStage, iteration, options.dictionary_iterations});
     RefitWords(learning.sample, EncodeAll(SparseCoder(options, codebook), {learning.sample}, round),
                kWordSweeps, words);
   }
-  learning.context.Report({kStage, 1, 1});
+  learning.context.Report({kDictionaryStage, 1, 1});
 }
 
 void LearnLaplacianDictionary(const LaplacianCoder::Options& options, const Learning& learning,
@@ -105,7 +108,7 @@ void LearnLaplacianDictionary(const LaplacianCoder::Options& options, const Lear
                                       .Choose(std::min(options.templates, available), available));
   const int rounds = learning.keeps_words ? 0 : options.dictionary_iterations;
   const auto in_round = [&](int round) {
-    return learning.context.Within({kStage, round, rounds + 1});
+    return learning.context.Within({kDictionaryStage, round, rounds + 1});
   };
   const Graph graph = SimilarityGraph(templates, options.neighbors, codebook.search, in_round(0));
 
@@ -117,7 +120,7 @@ void LearnLaplacianDictionary(const LaplacianCoder::Options& options, const Lear
   }
   CodeTemplates(options, templates, graph, words, kFinalSweeps, in_round(rounds), codes);
   LaplacianCoder::StoreTemplates(std::move(templates), codes, codebook);
-  learning.context.Report({kStage, 1, 1});
+  learning.context.Report({kDictionaryStage, 1, 1});
 }
 
 }  // namespace patchlex

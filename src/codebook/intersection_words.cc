@@ -7,7 +7,7 @@
 namespace patchlex {
 namespace {
 
-constexpr std::string_view kStage = "Learning intersection words";
+constexpr std::string_view kIntersectionStage = "Learning intersection words";
 constexpr int kLevels = IntersectionCoder::kLevels;
 constexpr int kMaxSvmMembers = 4096;  // Their kernel matrix takes 64 MiB.
 
@@ -51,7 +51,7 @@ void WriteWord(int word, FloatView levels, std::span<const float> alphas, Tensor
 void FitWords(FloatView sample, std::span<const int> nearest, float nu, const Context& context,
               Codebook& codebook) {
   const auto clusters = GroupMembers(nearest, codebook.words().rows());
-  context.ForEach(kStage, Size(clusters), [&](int word, int /*worker*/) {
+  context.ForEach(kIntersectionStage, Size(clusters), [&](int word, int /*worker*/) {
     if (clusters[word].empty()) return;
     const Matrix<float> levels =
         ToLevels(SelectRows(sample, clusters[word]), codebook.tensors.at("level_range"));
@@ -92,13 +92,13 @@ void LearnIntersectionWords(const IntersectionCoder::Options& options, const Lea
   std::vector<int> nearest(sample.rows());
   for (int iteration = 0; iteration <= options.kernel_iterations; ++iteration) {
     const Context round =
-        learning.context.Within({kStage, iteration, options.kernel_iterations + 1});
+        learning.context.Within({kIntersectionStage, iteration, options.kernel_iterations + 1});
     std::ranges::transform(EncodeAll(IntersectionCoder(options, codebook), {sample}, round),
                            nearest.begin(), [](const StoredCode& code) { return code.words[0]; });
     FitWords(sample, nearest, iteration < options.kernel_iterations ? 1 : options.nu, round,
              codebook);
   }
-  learning.context.Report({kStage, 1, 1});
+  learning.context.Report({kIntersectionStage, 1, 1});
 }
 
 }  // namespace patchlex

@@ -10,7 +10,7 @@ namespace patchlex {
 namespace {
 
 constexpr std::string_view kSeedingStage = "Seeding the codebook";
-constexpr std::string_view kStage = "Learning the codebook";
+constexpr std::string_view kKMeansStage = "Learning the codebook";
 constexpr int kRoughParts = 4;
 constexpr int kRoughPointsPerWord = 20;
 
@@ -102,7 +102,7 @@ bool ReplaceEmptyWords(const Neighbors& near, FloatView points, Random& random,
 void MoveToMeans(const Neighbors& near, FloatView points, const Context& context,
                  Matrix<float>& words) {
   const int share = DivideUp(words.rows(), context.threads());
-  context.ForEachRange(kStage, words.rows(), share, [&](int first, int size) {
+  context.ForEachRange(kKMeansStage, words.rows(), share, [&](int first, int size) {
     Matrix<float> sums(size, words.cols());
     std::vector<float> counts(size);
     std::vector<float> offset(words.cols());
@@ -150,7 +150,7 @@ Matrix<float> KMeans(const KMeansOptions& options, FloatView points, std::uint64
 
   Matrix<int> previous;
   for (int iteration = 0;; ++iteration) {
-    const Context round = context.Within({kStage, iteration, options.iterations + 1});
+    const Context round = context.Within({kKMeansStage, iteration, options.iterations + 1});
     const WordSearch search(words, options.search);
     if (iteration < rough_iterations) {
       const FloatView part = SpreadRows(points.Rows(iteration % kRoughParts, points.rows()),
@@ -166,7 +166,7 @@ Matrix<float> KMeans(const KMeansOptions& options, FloatView points, std::uint64
     MoveToMeans(near, points, round, words);
     previous = std::move(near.words);
   }
-  context.Report({kStage, 1, 1});
+  context.Report({kKMeansStage, 1, 1});
   return words;
 }
 

@@ -7,7 +7,7 @@
 namespace patchlex {
 namespace {
 
-constexpr std::string_view kStage = "Learning the mixture";
+constexpr std::string_view kMixtureStage = "Learning the mixture";
 constexpr int kParts = 64;  // Summed apart and then in order, whatever the number of threads.
 
 // The statistics that EM needs are the sample's own Fisher sums, and the sums of the posteriors.
@@ -92,14 +92,14 @@ void LearnMixture(const FisherCoder::Options& options, const Learning& learning,
     for (int first = 0; first < sample.rows(); first += part_size) {
       parts.emplace_back(coder, sample.Rows(first, part_size));
     }
-    learning.context.Within({kStage, iteration, options.em_iterations})
-        .ForEachRange(kStage, sample.rows(), part_size, [&](int first, int size) {
+    learning.context.Within({kMixtureStage, iteration, options.em_iterations})
+        .ForEachRange(kMixtureStage, sample.rows(), part_size, [&](int first, int size) {
           coder.Encode({sample.Rows(first, size)}, parts[first / part_size]);
         });
     for (const Statistics& part : std::span(parts).subspan(1)) parts[0].Merge(part);
     parts[0].Maximize(floor, learning.keeps_words, codebook.tensors);
   }
-  learning.context.Report({kStage, 1, 1});
+  learning.context.Report({kMixtureStage, 1, 1});
 }
 
 }  // namespace patchlex

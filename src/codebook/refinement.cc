@@ -30,7 +30,7 @@ bool Step(const RefinementOptions& options, Matrix<float> neighbors, std::span<f
 void RefineWords(const RefinementOptions& options, FloatView points, SearchMode mode,
                  const Context& context, Matrix<float>& words) {
   if (options.iterations == 0) return;
-  constexpr std::string_view kStage = "Refining the codebook";
+  constexpr std::string_view kRefinementStage = "Refining the codebook";
   const int k =
       std::clamp(static_cast<int>(std::lround(5 * std::log10(points.rows()))), 1, points.rows());
   const WordSearch search(points, mode);
@@ -38,8 +38,9 @@ void RefineWords(const RefinementOptions& options, FloatView points, SearchMode 
   // Words do not affect each other, so one that has stopped stays stopped.
   std::vector<int> moving = Iota(words.rows());
   for (int iteration = 0; iteration < options.iterations && !moving.empty(); ++iteration) {
-    const Neighbors near = FindNeighbors(search, SelectRows(words, moving), k,
-                                         context.Within({kStage, iteration, options.iterations}));
+    const Neighbors near =
+        FindNeighbors(search, SelectRows(words, moving), k,
+                      context.Within({kRefinementStage, iteration, options.iterations}));
     std::vector<int> moved;
     for (int i = 0; i < Size(moving); ++i) {
       if (Step(options, SelectRows(points, near.words[i]), words[moving[i]]))
@@ -47,7 +48,7 @@ void RefineWords(const RefinementOptions& options, FloatView points, SearchMode 
     }
     moving = std::move(moved);
   }
-  context.Report({kStage, 1, 1});
+  context.Report({kRefinementStage, 1, 1});
 }
 
 }  // namespace patchlex

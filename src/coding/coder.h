@@ -5,7 +5,8 @@
 //   void Encode(const DescriptorView&, CodeSink&) const override;
 //
 // and one line in pipeline/coder_table.cc. If it needs statistics of the training descriptors, it
-// adds `static void Calibrate(FloatView sample, Codebook&)`.
+// adds `static void Calibrate(FloatView sample, Codebook&)`. If it pools more than a weight
+// per word, `static constexpr int kMoments` says how many values per dimension of the word.
 
 #pragma once
 

@@ -8,7 +8,7 @@
 namespace patchlex {
 
 FisherCoder::FisherCoder(const Options& options, const Codebook& codebook)
-    : Coder(codebook, {.block_size = 2 * codebook.words().cols()}),
+    : Coder(codebook, {.block_size = kMoments * codebook.words().cols()}),
       margin_(-std::log(options.min_posterior)),
       centre_(MeanRow(words())),
       offsets_(kernels::ScoreOffsets(words().rows())) {

@@ -13,6 +13,8 @@ namespace patchlex {
 
 class FisherCoder final : public Coder {
  public:
+  static constexpr int kMoments = 2;
+
   struct Options {
     float min_posterior = 1e-3F;
     int em_iterations = 20;

@@ -10,8 +10,10 @@ namespace patchlex {
 
 class VladCoder final : public HardCoder {
  public:
+  static constexpr int kMoments = 1;
+
   VladCoder(const Options& options, const Codebook& codebook)
-      : HardCoder(options, codebook, {.block_size = codebook.words().cols()}) {}
+      : HardCoder(options, codebook, {.block_size = kMoments * codebook.words().cols()}) {}
 
   void Accumulate(std::span<const float> x, const Code& code,
                   std::span<float> sums) const override {

@@ -7,13 +7,11 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cmath>
-#include <cstdlib>
-#include <fstream>
 #include <mutex>
 #include <thread>
 
 #include "core/fail.h"
+#include "core/machine.h"
 #include "core/numeric.h"
 
 namespace patchlex {
@@ -21,26 +19,7 @@ namespace {
 
 constexpr int kMaxThreads = 1024;
 
-// The container's CPU quota, under cgroups version 2 or 1, in cores; 0 if it has none.
-int QuotaCores() {
-  double quota = 0;
-  double period = 0;
-  if (!(std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period)) {
-    std::ifstream("/sys/fs/cgroup/cpu/cpu.cfs_quota_us") >> quota;
-    std::ifstream("/sys/fs/cgroup/cpu/cpu.cfs_period_us") >> period;
-  }
-  return quota > 0 && period > 0 ? static_cast<int>(std::ceil(quota / period)) : 0;
-}
-
-int DefaultThreads() {
-  static const int quota = QuotaCores();
-  const char* omp = std::getenv("OMP_NUM_THREADS");
-  int threads = tbb::info::default_concurrency();
-  for (const int limit : {quota, omp != nullptr ? std::atoi(omp) : 0}) {
-    if (limit > 0) threads = std::min(threads, limit);
-  }
-  return threads;
-}
+constexpr double kLeastMemoryPerThread = 32 << 20;
 
 // A forked child inherits oneTBB's record of its workers, and the locks that they hold, but not
 // the workers. So they are joined before each fork; both processes start new ones on demand.
@@ -59,16 +38,39 @@ struct Context::Arena : tbb::task_arena {
   }
 };
 
-Context::Context(int threads, Listener listener)
-    : threads_(threads == 0 ? DefaultThreads() : threads), listener_(std::move(listener)) {
-  if (threads < 0 || threads > kMaxThreads) {
-    Fail<OptionError>("threads must be from 0 (all cores) to {}, got {}", kMaxThreads, threads);
+Context::Context(Resources resources, const Listener& listener)
+    : resources_(std::move(resources)), listener_(listener), remark_listener_(listener) {
+  if (threads() < 0 || threads() > kMaxThreads) {
+    Fail<OptionError>("threads must be from 0 (all cores) to {}, got {}", kMaxThreads, threads());
   }
-  if (threads_ > 1) arena_ = std::make_shared<Arena>(threads_);
+  if (memory() < 0) Fail<OptionError>("memory must not be negative, got {}", memory());
+  if (threads() == 0) resources_.threads = AvailableCores();
+  if (memory() == 0) resources_.memory = InstalledMemory() / 2;
+  *this = WithThreads(static_cast<double>(memory()) / kLeastMemoryPerThread);
+  if (threads() > 1) arena_ = std::make_shared<Arena>(threads());
 }
 
 void Context::Report(const Progress& progress) const {
   if (listener_) listener_(progress);
+}
+
+void Context::Remark(std::string_view sentence) const {
+  if (remark_listener_) remark_listener_({.stage = sentence, .is_remark = true});
+}
+
+Context Context::WithThreads(double most) const {
+  Context fewer = *this;
+  fewer.resources_.threads = static_cast<int>(std::clamp<double>(most, 1, threads()));
+  return fewer;
+}
+
+Context Context::WithListener(const Listener& listener) const {
+  Context heard = *this;
+  heard.listener_ = [outer = *this, listener](const Progress& progress) {
+    listener(progress);
+    outer.Report(progress);
+  };
+  return heard;
 }
 
 Context Context::WithPrefix(std::string_view prefix) const {
@@ -102,7 +104,7 @@ void Context::ForEach(std::string_view stage, int count,
       throw;
     }
   };
-  const int workers = std::min(threads_, count);
+  const int workers = std::min(threads(), count);
   if (workers > 1) {
 #ifdef __SANITIZE_THREAD__  // ThreadSanitizer cannot see how an uninstrumented oneTBB synchronises.
     std::vector<std::jthread> others;
@@ -124,11 +126,11 @@ void Context::ForEachRange(std::string_view stage, int count, int step,
   });
 }
 
-void Context::ForEachInOrder(std::string_view stage, int count,
+void Context::ForEachInOrder(std::string_view stage, int count, int slots,
                              const std::function<void(int, int, int)>& work,
                              const std::function<void(int, int)>& deliver) const {
-  for (int first = 0; first < count; first += slots()) {
-    const int size = std::min(slots(), count - first);
+  for (int first = 0; first < count; first += slots) {
+    const int size = std::min(slots, count - first);
     Context batch = *this;
     batch.listener_ = [&](const Progress& inner) { Report({stage, first + inner.done, count}); };
     batch.ForEach(stage, size, [&](int slot, int worker) { work(first + slot, slot, worker); });

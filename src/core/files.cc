@@ -23,8 +23,9 @@ void CheckIsFile(const fs::path& path) {
 
 std::string ReadFile(const fs::path& path) {
   CheckIsFile(path);
-  std::string bytes(fs::file_size(path), '\0');
-  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
+  std::ifstream file(path, std::ios::binary | std::ios::ate);
+  std::string bytes(std::max<std::streamoff>(file.tellg(), 0), '\0');
+  if (!file.seekg(0).read(bytes.data(), std::ssize(bytes))) {
     Fail<FileError>("{}: {}", path.string(), std::strerror(errno));
   }
   return bytes;
@@ -60,8 +61,9 @@ void OutputFile::Write(std::string_view bytes) {
   }
 }
 
-void OutputFile::Commit() {
-  if (fsync(descriptor_) != 0 || rename(temporary_.c_str(), path_.c_str()) != 0) FailWithErrno();
+void OutputFile::Commit(bool waits_for_disk) {
+  if ((waits_for_disk && fsync(descriptor_) != 0) || rename(temporary_.c_str(), path_.c_str()) != 0)
+    FailWithErrno();
   temporary_.clear();
 }
 

@@ -31,6 +31,10 @@ void Transpose(FloatView matrix, MatrixView<float> transposed) {
   }
 }
 
+void Copy(FloatView from, MatrixView<float> to) {
+  for (int i = 0; i < from.rows(); ++i) std::ranges::copy(from[i], to[i].begin());
+}
+
 Matrix<float> MeanRow(FloatView matrix) {
   std::vector<double> sum(matrix.cols());
   for (int i = 0; i < matrix.rows(); ++i) {

@@ -47,6 +47,9 @@ FloatView SpreadRows(FloatView matrix, int count);
 
 void Transpose(FloatView matrix, MatrixView<float> transposed);
 
+// Into the top left corner of `to`.
+void Copy(FloatView from, MatrixView<float> to);
+
 // The mean row, as a matrix of one row.
 Matrix<float> MeanRow(FloatView matrix);
 

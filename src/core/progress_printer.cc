@@ -9,6 +9,10 @@ namespace patchlex {
 using namespace std::chrono_literals;
 
 void ProgressPrinter::Show(const Progress& progress) {
+  if (progress.is_remark) {
+    Clear();
+    write_(fmt::format("patchlex: {}\n", progress.stage));
+  }
   if (progress.done == progress.total) return;
   const Clock::time_point now = Clock::now();
   if (progress.stage != stage_) {

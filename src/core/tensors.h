@@ -12,6 +12,20 @@ namespace patchlex {
 // What a stage has learnt, as the model file holds it.
 using Tensors = std::map<std::string, Matrix<float>>;
 
+using TensorViews = std::map<std::string, FloatView>;
+
+inline void AddPrefixed(const std::string& prefix, const Tensors& own, TensorViews& all) {
+  for (const auto& [name, tensor] : own) all[prefix + name] = tensor;
+}
+
+inline Tensors TakePrefixed(const std::string& prefix, Tensors& all) {
+  Tensors own;
+  for (auto& [name, tensor] : all) {
+    if (name.starts_with(prefix)) own[name.substr(prefix.size())] = std::move(tensor);
+  }
+  return own;
+}
+
 constexpr int kAnySize = -1;
 
 inline void CheckFinite(const Tensors& tensors) {

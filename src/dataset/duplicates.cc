@@ -10,7 +10,8 @@ namespace patchlex {
 namespace {
 
 constexpr std::string_view kStage = "Looking for duplicates";
-constexpr int kCloserLooks = 3;  // Per image.
+constexpr int kGlances = 4096;  // Per image, so that the time stays in proportion to their number.
+constexpr int kCloserLooks = 3;
 
 constexpr int kMaxVersions = 12;  // Of one picture; or a tenth of the items, if that is more.
 
@@ -21,7 +22,7 @@ std::vector<int> Suspects(std::span<const Fingerprint> prints, std::span<const i
                           int rank) {
   const Thumbnail& own = *prints[order[rank]].thumbnail;
   std::vector<std::pair<float, int>> near;
-  for (const int item : order.subspan(rank + 1)) {
+  for (const int item : order.subspan(rank + 1, std::min(kGlances, Size(order) - rank - 1))) {
     const Thumbnail& other = *prints[item].thumbnail;
     if (other.mean - own.mean > Thumbnail::kTolerance) break;
     if (const float distance = own.DistanceTo(other); std::isfinite(distance))

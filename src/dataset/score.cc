@@ -34,13 +34,13 @@ double Score::BalancedAccuracy() const {
   return sum / present;
 }
 
-Estimate Score::Interval(std::span<const int> independent) const {
+Estimate Score::Interval() const {
   // A mean of C recalls varies as one share of n = C² / Σ(1/count) items does.
   double present = 0;
   double reciprocals = 0;
   for (int c = 0; c < confusion.rows(); ++c) {
     if (Count(c) == 0) continue;
-    reciprocals += 1.0 / (independent.empty() ? Count(c) : independent[c]);
+    reciprocals += 1.0 / (groups.empty() ? Count(c) : groups[c]);
     ++present;
   }
   const double p = BalancedAccuracy();

@@ -1,6 +1,7 @@
 #include "dataset/splits.h"
 
 #include <map>
+#include <set>
 
 #include "core/fail.h"
 #include "core/text.h"
@@ -69,6 +70,15 @@ std::vector<std::vector<int>> Labelling::GroupsAmong(std::span<const int> items)
     indices[i] =
         index_of.emplace(groups.empty() ? i : groups[items[i]], Size(index_of)).first->second;
   return GroupMembers(indices, Size(index_of));
+}
+
+std::vector<int> Labelling::GroupCounts(std::span<const int> items) const {
+  std::set<std::pair<int, int>> seen;
+  std::vector<int> counts(classes);
+  for (const int item : items) {
+    if (groups.empty() || seen.emplace(labels[item], groups[item]).second) ++counts[labels[item]];
+  }
+  return counts;
 }
 
 void CheckTrainable(const Dataset& dataset) {

@@ -27,6 +27,10 @@ struct Labelling {
   // The positions in `items` of each group's members, by their first.
   std::vector<std::vector<int>> GroupsAmong(std::span<const int> items) const;
 
+  // For each class, the groups that have some of its `items`.
+  std::vector<int> GroupCounts(std::span<const int> items) const;
+  std::vector<int> GroupCounts() const { return GroupCounts(Iota(Size(labels))); }
+
   std::span<const int> labels;
   int classes;
   std::span<const int> groups;  // As in Dataset.

@@ -1,6 +1,8 @@
+#include "evaluation/compare.h"
+
 #include "dataset/splits.h"
 #include "kernels/vector_ops.h"
-#include "patchlex/evaluation.h"
+#include "pipeline/budget.h"
 #include "pipeline/training.h"
 
 namespace patchlex {
@@ -20,14 +22,15 @@ std::vector<Split> MakeSplits(const Dataset& dataset, const SplitPlan& plan) {
     return splits;
   }
   const Labelling labelling(dataset);
-  const auto members = GroupMembers(dataset.labels, labelling.classes);
-  for (int c = 0; c < Size(members); ++c) {
-    if (Size(members[c]) < plan.folds) {
+  const std::vector<int> sizes = labelling.ClassSizes();
+  const std::vector<int> counts = labelling.GroupCounts();
+  for (int c = 0; c < Size(sizes); ++c) {
+    if (sizes[c] < plan.folds) {
       Fail<DataError>(
           "the class '{}' has {} images, too few for {} folds: add images, or use fewer folds",
-          dataset.classes[c], members[c].size(), plan.folds);
+          dataset.classes[c], sizes[c], plan.folds);
     }
-    const int groups = Size(labelling.GroupsAmong(members[c]));
+    const int groups = counts[c];
     if (groups < 2) FailAsUnsplittable(dataset.classes[c]);
     if (groups < plan.folds) {
       Fail<DataError>(
@@ -39,44 +42,42 @@ std::vector<Split> MakeSplits(const Dataset& dataset, const SplitPlan& plan) {
   return StratifiedFolds(labelling, plan.folds, Random(plan.seed, Stream::kSplits));
 }
 
-double CalibrationError(std::span<const float> confidences, std::span<const int> predicted,
-                        std::span<const int> labels) {
+double CalibrationError(std::span<const Verdict> verdicts) {
   std::array<float, 10> gaps = {};
-  for (int i = 0; i < Size(labels); ++i) {
-    const int bin = std::min(static_cast<int>(10 * confidences[i]), 9);
-    gaps[bin] += confidences[i] - (predicted[i] == labels[i] ? 1.0F : 0.0F);
+  for (const Verdict& verdict : verdicts) {
+    const int bin = std::min(static_cast<int>(10 * verdict.confidence), 9);
+    gaps[bin] += verdict.confidence - (verdict.is_right() ? 1.0F : 0.0F);
   }
-  return kernels::AbsSum(gaps) / static_cast<double>(labels.size());
+  return kernels::AbsSum(gaps) / static_cast<double>(verdicts.size());
 }
 
 // Adds a score, and the time of testing, to each candidate's evaluation.
-void AddSplit(std::span<const Config> configs, const Screened& train, const Screened& test,
-              const Context& context, std::span<Evaluation> evaluations) {
-  const TrainedPipelines trained = TrainPipelines(configs, train, context);
-  const Dataset& dataset = test.dataset;
-  const int classes = Size(dataset.classes);
-  Matrix<int> predicted(Size(configs), Size(dataset.inputs));
-  Matrix<float> confidences(predicted.rows(), predicted.cols());
-  const std::vector<double> seconds =
-      EncodeEach("Testing", trained.encoders, dataset.inputs, test.surveys, context,
-                 [&](int item, const EncodingWorker& worker) {
-                   std::vector<float> scores(classes);
-                   for (int c = 0; c < predicted.rows(); ++c) {
-                     const Classifier& classifier = trained.classifiers[c].classifier;
-                     classifier.Score(worker.vector(c), scores);
-                     confidences(c, item) = std::ranges::max(classifier.Probabilities(scores));
-                     predicted(c, item) = BestClass(scores);
-                   }
-                 });
+void AddSplit(std::span<const Config> configs, const Screened& screened, const Split& split,
+              const Context& context, const SplitObserver& observer,
+              std::span<Evaluation> evaluations) {
+  const Dataset& dataset = screened.dataset;
+  TrainedPipelines trained = TrainPipelines(configs, screened.Subset(split.train), context);
+  const std::vector<Item> all = ItemsOf(dataset.inputs, screened.surveys);
+  std::vector verdicts(configs.size(), std::vector<Verdict>(split.test.size()));
+  Matrix<double> seconds(Size(configs), Size(split.test));
+  EncodeEach("Testing", trained.encoders, Select(all, split.test), context,
+             [&](int i, const EncodingWorker& worker) {
+               std::vector<float> scores(dataset.classes.size());
+               for (int c = 0; c < Size(configs); ++c) {
+                 const Classifier& classifier = trained.classifiers[c].classifier;
+                 classifier.Score(worker.vector(c), scores);
+                 verdicts[c][i] = {split.test[i], dataset.labels[split.test[i]],
+                                   classifier.Probabilities(scores), BestClass(scores)};
+                 for (const auto& [stage, time] : worker.Seconds(c)) seconds(c, i) += time;
+               }
+             });
   for (int c = 0; c < Size(configs); ++c) {
-    Score score{dataset.classes, Matrix<int>(classes, classes)};
-    for (int item = 0; item < predicted.cols(); ++item)
-      ++score.confusion(dataset.labels[item], predicted(c, item));
-    evaluations[c].splits.push_back(std::move(score));
-    evaluations[c].estimates.push_back(trained.classifiers[c].estimate);
-    evaluations[c].calibration_errors.push_back(
-        CalibrationError(confidences[c], predicted[c], dataset.labels));
-    evaluations[c].seconds_per_item += seconds[c];
+    evaluations[c].splits.push_back(ScoreOf(verdicts[c], dataset.classes, dataset.groups));
+    evaluations[c].training_items.push_back(split.train);
+    evaluations[c].estimates.push_back(trained.classifiers[c].summary.estimate);
+    evaluations[c].calibration_errors.push_back(CalibrationError(verdicts[c]));
+    evaluations[c].seconds_per_item += std::reduce(seconds[c].begin(), seconds[c].end());
+    if (observer) observer(c, trained.TakeModel(c, dataset), verdicts[c]);
   }
 }
 
@@ -84,17 +85,25 @@ void AddSplit(std::span<const Config> configs, const Screened& train, const Scre
 
 std::vector<Evaluation> Compare(const Screened& screened, std::span<const Options> candidates,
                                 const SplitPlan& plan, const Context& context) {
+  return Compare(screened, candidates, plan, context, {});
+}
+
+std::vector<Evaluation> Compare(const Screened& screened, std::span<const Options> candidates,
+                                const SplitPlan& plan, const Context& outer,
+                                const SplitObserver& observer) {
   if (candidates.empty()) Fail<OptionError>("there is nothing to compare");
   const std::vector<Config> configs(candidates.begin(), candidates.end());
   const std::vector<Split> splits = MakeSplits(screened.dataset, plan);
+  const std::vector<Item> all = ItemsOf(screened.dataset.inputs, screened.surveys);
+  const Budget budget(configs, Select(all, splits[0].train), Size(screened.dataset.classes), outer);
+  budget.Announce(Size(splits));
   std::vector<Evaluation> evaluations(candidates.size());
   double trained = 0;
   double tested = 0;
   for (int i = 0; i < Size(splits); ++i) {
-    AddSplit(configs, screened.Subset(splits[i].train), screened.Subset(splits[i].test),
-             context.WithPrefix(fmt::format("Split {} of {}: ", i + 1, splits.size())),
-             evaluations);
-    for (Evaluation& evaluation : evaluations) evaluation.training_items.push_back(splits[i].train);
+    AddSplit(configs, screened, splits[i],
+             budget.context().WithPrefix(fmt::format("Split {} of {}: ", i + 1, splits.size())),
+             observer, evaluations);
     trained += Size(splits[i].train);
     tested += Size(splits[i].test);
   }

@@ -11,8 +11,6 @@ namespace {
 
 using kernels::kBinsPerSide;
 
-constexpr int kBins = kBinsPerSide * kBinsPerSide;
-
 // Copies the map's value at each bin's centre to that bin's value `t`.
 void Gather(FloatView map, const PatchGrid& grid, int t, MatrixView<float> descriptors) {
   const int stride = descriptors.cols() / kBins;

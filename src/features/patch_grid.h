@@ -43,6 +43,7 @@ struct SiftOptions {
   void CheckFits(Extent extent) const;
 };
 
+constexpr int kBins = kernels::kBinsPerSide * kernels::kBinsPerSide;
 constexpr int kMaxDescriptors = 2'000'000;
 
 // From the first bin's centre to the last one's, inclusive.

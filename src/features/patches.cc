@@ -10,8 +10,6 @@ using kernels::kOrientations;
 using Content = SiftOptions::Content;
 using Symmetry = SiftOptions::Symmetry;
 
-constexpr int kBins = kBinsPerSide * kBinsPerSide;
-
 // The bits of a move, whose combinations are the eight turns and flips of a square.
 constexpr int kFlipX = 1;
 constexpr int kFlipY = 2;
@@ -79,7 +77,8 @@ int DescriptorDimension(const ImageOptions& image, const SiftOptions& options) {
 void PatchDescriber::Describe(const Picture& picture, const ImageOptions& image,
                               const SiftOptions& options, Patches& patches) {
   const Image& grey = picture.grey();
-  const Extent extent{grey.cols(), grey.rows()};
+  const Extent extent = patches.extent = {grey.cols(), grey.rows()};
+  patches.original = picture.original;
   patches.grids = PatchGrids(extent, options);
   int count = 0;
   for (const PatchGrid& grid : patches.grids) count += grid.size();

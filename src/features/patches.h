@@ -13,6 +13,8 @@ struct Patches {
 
   Matrix<float> centres;  // Where the patches really are, as (x, y) from 0 to 1.
   std::vector<PatchGrid> grids;
+  Extent extent;    // Of the picture,
+  Extent original;  // and of its source.
 };
 
 int DescriptorDimension(const ImageOptions& image, const SiftOptions& options);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/option_table.h"
+#include "patchlex/error.h"
 #include "patchlex/input.h"
 
 namespace patchlex {
@@ -56,13 +57,21 @@ constexpr std::int64_t kMaxPixels = 500'000'000;
 // Within max_side. A picture may then be enlarged, which adds no detail.
 Extent ShrunkExtent(Extent original, const ImageOptions& options);
 
+// The same, and enlarged to min_side.
+Extent ScaledExtent(Extent original, const ImageOptions& options);
+
 // Throws a FileError that names the file.
 void ReadImage(const std::filesystem::path& path, const ImageOptions& options, Picture& picture);
+
+[[noreturn]] void FailToRead(const std::filesystem::path& path, const DataError& cause);
 
 // Throws a DataError.
 void ConvertImage(const PixelView& pixels, const ImageOptions& options, Picture& picture);
 
-// In the format that the extension names.
+// The bytes of a file. `format` is an extension, perhaps with libvips' options: ".jpg[Q=60]".
+std::string CompressImage(const PixelView& pixels, const std::string& format);
+
+// In the format that the extension names. Replaces the file whole, or not at all.
 void WriteImage(const PixelView& pixels, const std::filesystem::path& path);
 
 // Whether a file's name says that it is an image.

@@ -1,10 +1,12 @@
 #include "image/vips_image.h"
 
 #include <mutex>
+#include <shared_mutex>
 
 #include "core/text.h"
 
 namespace patchlex {
+namespace {
 
 void StartVips() {
   static std::once_flag once;
@@ -16,6 +18,21 @@ void StartVips() {
     if (VIPS_INIT("patchlex") != 0) FailWithVipsError();
     vips_cache_set_max(0);  // It would hold files open, and answer for files that have changed.
   });
+}
+
+}  // namespace
+
+void RunVips(const std::function<void()>& job) {
+  static std::shared_mutex log_mutex;
+  StartVips();
+  try {
+    const std::shared_lock shared(log_mutex);
+    job();
+  } catch (const VipsError&) {
+    const std::unique_lock alone(log_mutex);
+    vips_error_clear();
+    job();
+  }
 }
 
 void FailWithVipsError() {

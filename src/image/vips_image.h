@@ -2,6 +2,7 @@
 
 #include <vips/vips.h>
 
+#include <functional>
 #include <memory>
 
 #include "patchlex/error.h"
@@ -15,8 +16,9 @@ struct Unref {
 template <typename T>
 using Owned = std::unique_ptr<T, Unref>;
 
-// Starts libvips once.
-void StartVips();
+// Runs a job that calls libvips, and can be repeated. All threads share libvips' error log, so a
+// job that fails is run again alone, for its own message.
+void RunVips(const std::function<void()>& job);
 
 class VipsError : public DataError {
  public:

@@ -8,13 +8,9 @@ namespace {
 using kernels::PaddedMatrix;
 
 constexpr std::string_view kStage = "Solving";
-constexpr int kRows = 48;
+constexpr int kProductRows = 48;
 constexpr int kBand = 192;
-constexpr int kDepth = 256;
-
-void Copy(FloatView from, MatrixView<float> to) {
-  for (int i = 0; i < from.rows(); ++i) std::ranges::copy(from[i], to[i].begin());
-}
+constexpr int kProductDepth = 256;
 
 PaddedMatrix PaddedCopy(FloatView matrix) {
   PaddedMatrix copy;
@@ -25,8 +21,8 @@ PaddedMatrix PaddedCopy(FloatView matrix) {
 
 // c += a·b, for a `b` that fits in cache.
 void AddProduct(FloatView a, const PaddedMatrix& b, MatrixView<float> c) {
-  for (int i = 0; i < a.rows(); i += kRows)
-    kernels::Multiply(a.Rows(i, kRows), b, c.Rows(i, kRows), c.Rows(i, kRows));
+  for (int i = 0; i < a.rows(); i += kProductRows)
+    kernels::Multiply(a.Rows(i, kProductRows), b, c.Rows(i, kProductRows), c.Rows(i, kProductRows));
 }
 
 }  // namespace
@@ -35,8 +31,8 @@ PaddedMatrix Product(FloatView a, FloatView b, const Context& context) {
   PaddedMatrix c;
   c.Reset(a.rows(), b.cols());
   context.ForEachRange(kStage, b.cols(), kBand, [&](int first, int size) {
-    for (int k = 0; k < a.cols(); k += kDepth) {
-      AddProduct(a.Cols(k, kDepth), PaddedCopy(b.Rows(k, kDepth).Cols(first, size)),
+    for (int k = 0; k < a.cols(); k += kProductDepth) {
+      AddProduct(a.Cols(k, kProductDepth), PaddedCopy(b.Rows(k, kProductDepth).Cols(first, size)),
                  c.view().Cols(first, size));
     }
   });

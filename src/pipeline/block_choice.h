@@ -1,14 +1,29 @@
-// How the coder "auto" trains: see classifier/ridge.h for the mathematics.
+// How the coder "auto" weighs its blocks: see classifier/ridge.h for the mathematics.
 
 #pragma once
 
-#include "pipeline/encoder.h"
+#include "pipeline/budget.h"
 
 namespace patchlex {
 
-// Weighs the encoder's blocks by validation, drops those that do not help, and trains on the rest.
-// No held-out score comes from weights that its item helped to choose.
-Machines ChooseBlocks(const Screened& items, const ClassifierTraining& training,
-                      const Context& context, Encoder& encoder);
+// With the C that "auto" uses unless it is given.
+SvmOptions RidgeOptions(const Config& config, bool streams);
+
+// The encoder's weights, scaled to sum to 1.
+std::vector<float> StartingWeights(const Encoder& encoder);
+
+// Drops the blocks whose weight is 0.
+void Reweigh(std::span<const float> weights, Encoder& encoder);
+
+// One encoder's vectors, at its present weights, wherever the budget puts them.
+std::unique_ptr<VectorStore> StoreAlone(const Encoder& encoder, Items items, const Budget& budget);
+
+// Each block's Gram matrix. Changes the store's weights.
+std::vector<kernels::PaddedMatrix> BlockGrams(VectorStore& vectors, int blocks,
+                                              const Context& context);
+
+// Returns the items of the sample's groups, in rising order: no estimate may test them.
+std::vector<int> ChooseBlocksOnSample(Items items, const ClassifierTraining& training,
+                                      const Budget& budget, Encoder& encoder);
 
 }  // namespace patchlex

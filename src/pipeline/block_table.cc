@@ -7,9 +7,6 @@
 namespace patchlex {
 namespace {
 
-// Training holds a few matrices with a row and a column per image.
-constexpr int kMaxAutoImages = 20'000;
-
 struct Row {
   Choice description;
   float prior;
@@ -97,8 +94,9 @@ void AutoOptions::Declare(OptionTable& table) {
   table.Add("blocks", blocks, help);
   table.Add("steps", steps, {0, 100},
             "Steps that improve the blocks' weights by validation. 0 keeps a fixed recipe.");
-  table.Add("max_images", max_images, {4, kMaxAutoImages},
-            "With more images than this, the weights are chosen on half as many.");
+  table.Add(
+      "max_images", max_images, {4, 20000},
+      "With more images than this or than memory allows, the weights are chosen on half as many.");
 }
 
 CoderEntry AutoEntry() {
@@ -121,17 +119,11 @@ AutoOptions AutoOptionsOf(const Config& config) {
 
 void CheckAutoOptions(const Config& config) {
   ListedRows(config);
-  if (config.svm.kernel != SvmOptions::Kernel::kLinear || !config.pooling.level_weights.empty()) {
+  if (!config.svm.is_linear() || !config.pooling.level_weights.empty()) {
     Fail<OptionError>(
         "the auto coder weighs the grids itself, in a linear classifier: name another coder to set "
         "svm.kernel or pooling.level_weights");
   }
-}
-
-void CheckImageCount(const Config& config, int images) {
-  if (!config.is_auto() || images <= kMaxAutoImages) return;
-  Fail<DataError>("the auto coder trains on at most {} images, got {}: use fewer, or --coder llc",
-                  kMaxAutoImages, images);
 }
 
 std::vector<BlockPlan> PlanBlocks(const Config& config, bool reads_images) {

@@ -16,6 +16,9 @@ struct AutoOptions {
 };
 
 struct BlockPlan {
+  // The name without the grid: blocks of one kind share their codes.
+  std::string kind() const { return name.substr(0, name.find(' ')); }
+
   std::string name;
   Config config;
   float weight;  // Before any validation. The weights sum to 1.
@@ -25,9 +28,6 @@ CoderEntry AutoEntry();
 
 AutoOptions AutoOptionsOf(const Config& config);
 void CheckAutoOptions(const Config& config);
-
-// Throws a DataError if "auto" cannot train on this many.
-void CheckImageCount(const Config& config, int images);
 
 // For any other coder, one block with the configuration itself. The caller's own descriptors
 // cannot be varied, so they get the first row alone.

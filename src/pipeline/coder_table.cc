@@ -35,7 +35,9 @@ CoderEntry Entry(const char* name, const char* summary, Learner<C> learner = nul
   const auto make = [=](std::vector<OptionInfo> list, const Codebook& codebook) {
     return std::make_unique<C>(read(list), codebook);
   };
-  return {{name, summary}, std::move(defaults), read, learn, make};
+  CoderEntry entry{{name, summary}, std::move(defaults), read, learn, make};
+  if constexpr (requires { C::kMoments; }) entry.moments = C::kMoments;
+  return entry;
 }
 
 }  // namespace

@@ -21,6 +21,8 @@ struct CoderEntry {
   std::function<void(std::vector<OptionInfo>, const Learning&, Codebook&)> learn;
 
   std::function<std::unique_ptr<Coder>(std::vector<OptionInfo>, const Codebook&)> make;
+
+  int moments = 0;  // Pooled values per word and dimension; 0 means one value per word.
 };
 
 // The last entry is "auto", which has options but neither learns nor makes a coder.

@@ -2,6 +2,7 @@
 
 #include "core/choices.h"
 #include "pipeline/block_table.h"
+#include "pipeline/presets.h"
 
 namespace patchlex {
 
@@ -22,6 +23,10 @@ void StageOptions::Bind(std::vector<OptionInfo>& list) {
   bind(Stage::kRegions, regions);
   bind(Stage::kPooling, pooling);
   bind(Stage::kSvm, svm);
+}
+
+Config Config::FromJson(std::string_view json) {
+  return Config(Options(kBasePreset).SetJson(json));
 }
 
 Config::Config(const Options& options) : options_(options) {

@@ -35,7 +35,7 @@ constexpr std::array<std::string_view, 10> kStageNames = {
 
 struct SampleOptions {
   int descriptors = 200000;
-  int images = 0;
+  int images = 10000;
   std::uint32_t seed = 0;
 
   void Declare(OptionTable& table) {
@@ -67,6 +67,9 @@ class Config : public StageOptions {
  public:
   // Throws an OptionError for options that are at odds, as far as that shows before learning.
   explicit Config(const Options& options);
+
+  // From Options::ToJson().
+  static Config FromJson(std::string_view json);
 
   const Options& options() const { return options_; }
 

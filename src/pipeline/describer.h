@@ -37,6 +37,9 @@ class Describer {
   // Both must outlive the calls that follow.
   void Start(const Input& input, const Survey* survey = nullptr);
 
+  // For an input that is already the picture that every configuration asks for.
+  void Start(const Picture& picture);
+
   const Picture& Pixels(const Config& config);
 
   // Throws a DataError if the input is an image that has no room for a patch.
@@ -45,11 +48,13 @@ class Describer {
   // The patches' descriptors, or the input's own. The view lasts until the next call.
   DescriptorView Describe(const Config& config, bool with_regions);
 
-  // Of the last image that was described.
-  const Patches& patches() const { return patches_; }
+  // Of the last input that was described; null if it gave its own descriptors.
+  const Patches* patches() const { return given() == nullptr ? &patches_ : nullptr; }
+
+  const DescriptorView* given() const { return std::get_if<DescriptorView>(input_); }
 
   // The stages that the last Describe() relied on.
-  const std::vector<const StageMemo*>& used() const { return used_; }
+  const std::map<Stage, const StageMemo*>& used() const { return used_; }
 
  private:
   struct Regions {
@@ -57,9 +62,9 @@ class Describer {
     std::vector<int> numbers;
   };
 
-  const Input* input_ = nullptr;
+  const Input* input_ = nullptr;  // Null for a picture.
   const Survey* survey_ = nullptr;
-  std::vector<const StageMemo*> used_;
+  std::map<Stage, const StageMemo*> used_;
   StageMemo image_memo_;
   Picture picture_;
   StageMemo sift_memo_;

@@ -10,8 +10,10 @@ namespace {
 struct Poolers final : CodeSink {
   void Add(int descriptor, const Code& code) override {
     for (Pooler& pooler : each) pooler.Add(descriptor, code);
+    if (!kept.empty()) kept[descriptor] = StoredCode(code);
   }
   std::vector<Pooler> each;
+  std::vector<StoredCode> kept;
 };
 
 }  // namespace
@@ -25,6 +27,25 @@ Block::Block(BlockPlan plan, std::shared_ptr<const DescriptorTransform> transfor
   GetTensor(this->learnt->tensors(), "words", kAnySize, this->transform->output_dimension());
 }
 
+void Block::AddTensors(const std::string& prefix, TensorViews& tensors) const {
+  AddPrefixed(prefix + "descriptor.", transform->tensors(), tensors);
+  AddPrefixed(prefix + "codebook.", learnt->tensors(), tensors);
+}
+
+Block BlockFrom(const BlockPlan& plan, int dimension, const std::string& prefix, Tensors& tensors) {
+  GetTensor(tensors, prefix + "codebook.words", plan.config.codebook.words, kAnySize);
+  return {plan,
+          std::make_shared<DescriptorTransform>(plan.config.descriptor, dimension,
+                                                TakePrefixed(prefix + "descriptor.", tensors)),
+          std::make_shared<LearntCoder>(plan.config, TakePrefixed(prefix + "codebook.", tensors))};
+}
+
+std::vector<float> Encoder::weights() const {
+  std::vector<float> weights(blocks.size());
+  std::ranges::transform(blocks, weights.begin(), &Block::weight);
+  return weights;
+}
+
 int Encoder::vector_size() const {
   int size = 0;
   for (const Block& block : blocks) {
@@ -34,8 +55,8 @@ int Encoder::vector_size() const {
   return size;
 }
 
-EncodingWorker::EncodingWorker(std::span<const Encoder> encoders)
-    : encoders_(encoders), seconds_(encoders.size()) {
+EncodingWorker::EncodingWorker(std::span<const Encoder> encoders, Observer observer)
+    : encoders_(encoders), observer_(std::move(observer)) {
   for (int e = 0; e < Size(encoders); ++e) {
     vectors_.emplace_back(encoders[e].vector_size());
     int offset = 0;
@@ -49,25 +70,35 @@ EncodingWorker::EncodingWorker(std::span<const Encoder> encoders)
   });
 }
 
-std::exception_ptr EncodingWorker::Encode(const Input& input, const Survey* survey, int item) {
-  describer_.Start(input, survey);
+std::exception_ptr EncodingWorker::Encode(const Item& item) {
+  describer_.Start(*item.input, item.survey);
+  return CatchNamed(*item.input, item.number, [&] { EncodeStarted(); });
+}
+
+void EncodingWorker::Encode(const Picture& picture) {
+  describer_.Start(picture);
+  EncodeStarted();
+}
+
+StageSeconds EncodingWorker::Seconds(int encoder) const {
+  StageSeconds sums;
+  for (const auto& [key, seconds] : seconds_[encoder]) sums[key.first] += seconds;
+  return sums;
+}
+
+void EncodingWorker::EncodeStarted() {
   transform_memo_.Forget();
-  stage_seconds_.assign(encoders_.size(), {});
-  return CatchNamed(input, item, [&] {
-    if (!encoders_[0].reads_images && !std::holds_alternative<DescriptorView>(input))
-      Fail<DataError>("it is an image, but the model was trained on descriptors");
-    for (const Encoder& encoder : encoders_) describer_.CheckFits(encoder.config);
-    for (auto first = tasks_.begin(), last = first; first != tasks_.end(); first = last) {
-      last = std::find_if(first, tasks_.end(), [&](const Task& task) {
-        return task.block->learnt != first->block->learnt ||
-               task.block->config.Key(Stage::kRegions) != first->block->config.Key(Stage::kRegions);
-      });
-      EncodeWithSameCodes({first, last});
-    }
-    for (int e = 0; e < Size(seconds_); ++e) {
-      for (const auto& [stage, seconds] : stage_seconds_[e]) seconds_[e] += seconds;
-    }
-  });
+  seconds_.assign(encoders_.size(), {});
+  if (!encoders_[0].reads_images && describer_.given() == nullptr)
+    Fail<DataError>("it is an image, but the model was trained on descriptors");
+  for (const Encoder& encoder : encoders_) describer_.CheckFits(encoder.config);
+  for (auto first = tasks_.begin(), last = first; first != tasks_.end(); first = last) {
+    last = std::find_if(first, tasks_.end(), [&](const Task& task) {
+      return task.block->learnt != first->block->learnt ||
+             task.block->config.Key(Stage::kRegions) != first->block->config.Key(Stage::kRegions);
+    });
+    EncodeWithSameCodes({first, last});
+  }
 }
 
 std::span<float> EncodingWorker::VectorOf(const Task& task) {
@@ -85,6 +116,7 @@ void EncodingWorker::EncodeWithSameCodes(std::span<const Task> tasks) {
 
   const Stopwatch stopwatch;
   Poolers poolers;
+  if (observer_) poolers.kept.resize(descriptors.values.rows());
   for (const Task& task : tasks)
     poolers.each.emplace_back(task.block->pyramid, coder, descriptors, VectorOf(task));
   if (descriptors.values.rows() > 0) coder.Encode(descriptors, poolers);
@@ -94,11 +126,13 @@ void EncodingWorker::EncodeWithSameCodes(std::span<const Task> tasks) {
   }
 
   for (const Task& task : tasks) {
-    std::map<std::string, double>& seconds = stage_seconds_[task.encoder];
-    for (const StageMemo* memo : describer_.used()) seconds[memo->key()] = memo->seconds();
-    seconds[transform_memo_.key()] = transform_memo_.seconds();
-    seconds[lead.config.Key(Stage::kRegions)] = stopwatch.Seconds();
+    auto& seconds = seconds_[task.encoder];
+    for (const auto& [stage, memo] : describer_.used())
+      seconds[{stage, memo->key()}] = memo->seconds();
+    seconds[{Stage::kDescriptor, transform_memo_.key()}] = transform_memo_.seconds();
+    seconds[{Stage::kCoder, lead.config.Key(Stage::kRegions)}] = stopwatch.Seconds();
   }
+  if (observer_) observer_({tasks, descriptors, poolers.kept, describer_.patches()});
 }
 
 }  // namespace patchlex

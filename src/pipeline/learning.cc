@@ -1,5 +1,7 @@
 #include "pipeline/learning.h"
 
+#include "pipeline/cache.h"
+#include "pipeline/safetensors.h"
 #include "pipeline/sampling.h"
 
 namespace patchlex {
@@ -8,12 +10,12 @@ namespace {
 // Keeps each stage's result for the next block, so blocks should come in the order of their keys.
 class BlockLearner {
  public:
-  Block Learn(const BlockPlan& plan, const Screened& items, const Context& context) {
+  Block Learn(const BlockPlan& plan, Items sampled, const Context& context) {
     const Config& config = plan.config;
     const auto stage = [&](Stage name, const auto& compute) {
       memos_[static_cast<int>(name)].Ensure(config.Key(name), compute);
     };
-    stage(Stage::kSample, [&] { sample_ = SampleDescriptors(config, items, context); });
+    stage(Stage::kSample, [&] { sample_ = SampleDescriptors(config, sampled, context); });
     stage(Stage::kDescriptor, [&] {
       transform_ = std::make_shared<DescriptorTransform>(
           config.descriptor, sample_.values.cols(),
@@ -44,18 +46,42 @@ class BlockLearner {
   std::shared_ptr<const LearntCoder> learnt_;
 };
 
+Block LearnOrRecall(const BlockPlan& plan, std::vector<Item> sampled, BlockLearner& learner,
+                    const Context& context) {
+  const Cache cache(context);
+  const Config& config = plan.config;
+  if (!cache.is_on()) return learner.Learn(plan, sampled, context);
+  for (Item& item : sampled) {
+    if (item.survey->content.empty())
+      item.survey = nullptr;  // Its picture may be of an older file.
+  }
+  const auto key_of = [&](bool reads_again) {
+    std::string key = "codebook " + config.Key(Stage::kCoder);
+    for (const auto& [input, survey, number] : sampled)
+      key += reads_again || survey == nullptr ? ContentOf(*input) : survey->content;
+    return key;
+  };
+  const std::string key = key_of(false);
+  if (const std::optional<std::string> bytes = cache.Get(key)) {
+    Tensors tensors = ReadTensors(*bytes);
+    return BlockFrom(plan, DimensionOf(config, *sampled[0].input), "", tensors);
+  }
+  Block block = learner.Learn(plan, sampled, context);
+  if (key_of(true) == key) cache.Put(key, LearntBytes(block));
+  return block;
+}
+
 }  // namespace
 
-std::vector<Encoder> LearnEncoders(std::span<const Config> configs, const Screened& items,
-                                   const Context& context) {
-  const bool reads_images = std::ranges::any_of(items.dataset.inputs, [](const Input& input) {
-    return !std::holds_alternative<DescriptorView>(input);
-  });
+std::vector<Encoder> LearnEncoders(std::span<const Config> configs, std::span<const Input> inputs,
+                                   Surveys surveys, const Context& context) {
+  const std::vector<Item> items = ItemsOf(inputs, surveys);
+  const bool reads_images = AreImages(items);
   std::vector<Encoder> encoders;
   std::vector<BlockPlan> plans;
   std::vector<int> owners;
   for (const Config& config : configs) {
-    encoders.push_back({Resolve(config, items.surveys), reads_images, {}});
+    encoders.push_back({Resolve(config, surveys), reads_images, {}});
     std::ranges::move(PlanBlocks(encoders.back().config, reads_images), std::back_inserter(plans));
     owners.resize(plans.size(), Size(encoders) - 1);
   }
@@ -65,16 +91,25 @@ std::vector<Encoder> LearnEncoders(std::span<const Config> configs, const Screen
   BlockLearner learner;
   std::vector<std::optional<Block>> blocks(plans.size());
   std::vector<std::exception_ptr> errors(plans.size());
-  for (const int i : order) {
+  for (int last = -1; const int i : order) {
+    const BlockPlan& plan = plans[i];
     const bool is_auto = configs[owners[i]].is_auto();
-    const std::string kind = plans[i].name.substr(0, plans[i].name.find(' '));
-    try {
-      blocks[i] =
-          learner.Learn(plans[i], items, context.WithPrefix(is_auto ? "Block " + kind + ": " : ""));
-    } catch (const DataError&) {
-      if (!is_auto) throw;
-      errors[i] = std::current_exception();
+    if (last >= 0 && plans[last].config.Key(Stage::kCoder) == plan.config.Key(Stage::kCoder)) {
+      if (const std::optional<Block>& same = blocks[last])
+        blocks[i].emplace(plan, same->transform, same->learnt);
+      errors[i] = errors[last];
+    } else {
+      try {
+        blocks[i] = LearnOrRecall(plan, SampledItems(plan.config, items), learner,
+                                  context.WithPrefix(is_auto ? "Block " + plan.kind() + ": " : ""));
+      } catch (const DataError& error) {
+        errors[i] = std::current_exception();
+        if (is_auto)
+          context.Remark(fmt::format("the block '{}' is left out: {}", plan.kind(), error.what()));
+      }
     }
+    if (!is_auto) ThrowIf(errors[i]);
+    last = i;
   }
   for (int i = 0; i < Size(blocks); ++i) {
     if (std::optional<Block>& block = blocks[i])
@@ -86,36 +121,10 @@ std::vector<Encoder> LearnEncoders(std::span<const Config> configs, const Screen
   return encoders;
 }
 
-std::vector<double> EncodeEach(std::string_view stage, std::span<const Encoder> encoders,
-                               std::span<const Input> inputs, Surveys surveys,
-                               const Context& context,
-                               const std::function<void(int, const EncodingWorker&)>& take) {
-  std::vector<std::optional<EncodingWorker>> workers(context.threads());
-  context.ForEach(stage, Size(inputs), [&](int item, int number) {
-    std::optional<EncodingWorker>& worker = workers[number];
-    if (!worker) worker.emplace(encoders);
-    ThrowIf(worker->Encode(inputs[item], surveys.empty() ? nullptr : surveys[item].get(), item));
-    take(item, *worker);
-  });
-  std::vector<double> seconds(encoders.size());
-  for (const auto& worker : workers) {
-    for (int e = 0; worker && e < Size(seconds); ++e) seconds[e] += worker->seconds(e);
-  }
-  return seconds;
-}
-
-std::vector<Matrix<float>> EncodeInputs(std::span<const Encoder> encoders,
-                                        std::span<const Input> inputs, Surveys surveys,
-                                        const Context& context) {
-  std::vector<Matrix<float>> vectors(encoders.size());
-  for (int e = 0; e < Size(encoders); ++e)
-    vectors[e].Resize(Size(inputs), encoders[e].vector_size());
-  EncodeEach("Encoding", encoders, inputs, surveys, context,
-             [&](int item, const EncodingWorker& worker) {
-               for (int e = 0; e < Size(vectors); ++e)
-                 std::ranges::copy(worker.vector(e), vectors[e][item].begin());
-             });
-  return vectors;
+std::string LearntBytes(const Block& block) {
+  TensorViews tensors;
+  block.AddTensors("", tensors);
+  return WriteSafetensors({{"options", block.config.Key(Stage::kCoder)}}, tensors);
 }
 
 }  // namespace patchlex

@@ -1,39 +1,20 @@
+#include "pipeline/budget.h"
+#include "pipeline/learning.h"
 #include "pipeline/model_parts.h"
 #include "pipeline/training.h"
 
 namespace patchlex {
 namespace {
 
-const Classifier& ClassifierOf(const Model::Parts& parts) {
-  if (!parts.classifier) Fail<DataError>("the model only encodes: it was trained without labels");
-  return *parts.classifier;
-}
-
-// Streams each input's scores under `classifier`, or its vector if that is null.
-void StreamOutcomes(const Model::Parts& parts, const Classifier* classifier,
-                    std::span<const Input> inputs, const Context& context,
-                    const OutcomeHandler& handle) {
-  const int slots = std::min(context.slots(), Size(inputs));
-  std::vector<std::optional<EncodingWorker>> workers(context.threads());
-  Matrix<float> results;
-  results.Resize(slots, classifier != nullptr ? Size(parts.classes) : parts.encoder.vector_size());
-  std::vector<Outcome> outcomes(slots);
-  context.ForEachInOrder(
-      classifier != nullptr ? "Classifying" : "Encoding", Size(inputs),
-      [&](int item, int slot, int number) {
-        std::optional<EncodingWorker>& worker = workers[number];
-        if (!worker) worker.emplace(std::span(&parts.encoder, 1));
-        Outcome& outcome = outcomes[slot];
-        outcome = {item, {}, worker->Encode(inputs[item], nullptr, inputs.size() > 1 ? item : -1)};
-        if (outcome.error) return;
-        outcome.values = results[slot];
-        if (classifier != nullptr) {
-          outcome.novelty = classifier->Score(worker->vector(), results[slot]);
-        } else {
-          std::ranges::copy(worker->vector(), results[slot].begin());
-        }
-      },
-      [&](int /*item*/, int slot) { handle(outcomes[slot]); });
+Matrix<float> Collect(const Model& model, Output output, int width, std::span<const Input> inputs,
+                      const Context& context) {
+  Matrix<float> rows;
+  rows.Resize(Size(inputs), width);
+  StreamOutcomes(model, output, ItemsOf(inputs), context, [&](const Outcome& outcome) {
+    ThrowIf(outcome.error);
+    std::ranges::copy(outcome.values, rows[outcome.item].begin());
+  });
+  return rows;
 }
 
 }  // namespace
@@ -51,30 +32,25 @@ Model Model::Train(const Dataset& dataset, const Options& options, const Context
 
 Model Model::Train(const Screened& screened, const Options& options, const Context& context) {
   const Config config(options);
-  const Dataset& dataset = screened.dataset;
-  auto [encoders, classifiers] = TrainPipelines({&config, 1}, screened, context);
-  auto& [classifier, c, estimate, folds] = classifiers[0];
-  return Model(std::make_shared<Parts>(Parts{std::move(encoders[0]),
-                                             dataset.classes,
-                                             std::move(classifier),
-                                             {Size(dataset.inputs), c, estimate, folds},
-                                             dataset.label_type}));
+  return TrainPipelines({&config, 1}, screened, context).TakeModel(0, screened.dataset);
+}
+
+Model Model::Retrain(const Screened& screened, const Options& options,
+                     const Context& context) const {
+  const Config config(options);
+  return TrainPipelines({&config, 1}, screened, context, {.codebook = this})
+      .TakeModel(0, screened.dataset);
 }
 
 Model Model::TrainEncoder(std::span<const Input> inputs, const Options& options,
                           const Context& context) {
   if (inputs.empty()) Fail<DataError>("there are no inputs to learn from");
   const Config config(options);
-  Screened items;
-  items.dataset.inputs.assign(inputs.begin(), inputs.end());
-  std::vector<std::exception_ptr> errors;
-  items.surveys = SurveyInputs(inputs, {&config, 1}, errors, context);
+  const auto [surveys, errors] = SurveyItems(ItemsOf(inputs), {&config, 1}, context);
   ThrowIfAny(errors);
-  return Model(
-      std::make_shared<Parts>(Parts{std::move(LearnEncoders({&config, 1}, items, context)[0]),
-                                    {},
-                                    {},
-                                    {.items = Size(inputs), .estimate = {}}}));
+  const Budget budget({&config, 1}, ItemsOf(inputs, surveys), 0, context);
+  return EncodingModel(LearnEncoders({&config, 1}, inputs, surveys, budget.context())[0],
+                       Size(inputs));
 }
 
 Prediction Model::Predict(const Input& input) const { return Predict({&input, 1}, Context(1))[0]; }
@@ -92,47 +68,54 @@ Prediction Model::ToPrediction(const Outcome& outcome) const {
   const std::span<const float> scores = outcome.values;
   return {classes().at(BestClass(scores)),
           {scores.begin(), scores.end()},
-          ClassifierOf(*parts_).Probabilities(scores),
+          parts_->ClassifierOrFail().Probabilities(scores),
           outcome.novelty};
 }
 
 Matrix<float> Model::Scores(std::span<const Input> inputs, const Context& context) const {
-  Matrix<float> scores(Size(inputs), Size(classes()));
-  StreamScores(inputs, context, [&](const Outcome& outcome) {
-    ThrowIf(outcome.error);
-    std::ranges::copy(outcome.values, scores[outcome.item].begin());
-  });
-  return scores;
+  return Collect(*this, Output::kScores, Size(classes()), inputs, context);
 }
 
 Matrix<float> Model::Encode(std::span<const Input> inputs, const Context& context) const {
-  return std::move(EncodeInputs({&parts_->encoder, 1}, inputs, {}, context)[0]);
+  return Collect(*this, Output::kVectors, vector_size(), inputs, context);
 }
 
 void Model::StreamScores(std::span<const Input> inputs, const Context& context,
                          const OutcomeHandler& handle) const {
-  StreamOutcomes(*parts_, &ClassifierOf(*parts_), inputs, context, handle);
+  StreamOutcomes(*this, Output::kScores, ItemsOf(inputs), context, handle);
 }
 
 void Model::StreamVectors(std::span<const Input> inputs, const Context& context,
                           const OutcomeHandler& handle) const {
-  StreamOutcomes(*parts_, nullptr, inputs, context, handle);
+  StreamOutcomes(*this, Output::kVectors, ItemsOf(inputs), context, handle);
 }
 
 Score Model::Test(const Dataset& dataset, const Context& context,
                   const OutcomeHandler& on_error) const {
-  ClassifierOf(*parts_);
+  return ScoreOf(TestItems(*this, dataset, context, on_error), classes(), dataset.groups);
+}
+
+std::vector<Verdict> TestItems(const Model& model, const Dataset& dataset, const Context& context,
+                               const OutcomeHandler& on_error) {
+  const Classifier& classifier = model.parts().ClassifierOrFail();
+  if (!dataset.groups.empty() && dataset.groups.size() != dataset.inputs.size())
+    Fail<DataError>("there are {} inputs but {} groups", dataset.inputs.size(),
+                    dataset.groups.size());
   std::vector<int> own_label;
-  for (const std::string& name : dataset.classes) {
-    own_label.push_back(static_cast<int>(std::ranges::find(classes(), name) - classes().begin()));
-    if (own_label.back() == Size(classes())) Fail<DataError>("the model has no class '{}'", name);
-  }
-  Score score{classes(), Matrix<int>(Size(classes()), Size(classes()))};
-  StreamScores(dataset.inputs, context, [&](const Outcome& outcome) {
+  for (const std::string& name : dataset.classes) own_label.push_back(model.IndexOf(name));
+  std::vector<Verdict> verdicts;
+  model.StreamScores(dataset.inputs, context, [&](const Outcome& outcome) {
     if (outcome.error) return on_error ? on_error(outcome) : ThrowIf(outcome.error);
-    ++score.confusion(own_label.at(dataset.labels.at(outcome.item)), BestClass(outcome.values));
+    verdicts.emplace_back(outcome.item, own_label.at(dataset.labels.at(outcome.item)),
+                          classifier.Probabilities(outcome.values), BestClass(outcome.values));
   });
-  return score;
+  return verdicts;
+}
+
+int Model::IndexOf(std::string_view label) const {
+  const auto found = std::ranges::find(classes(), label);
+  if (found == classes().end()) Fail<DataError>("the model has no class '{}'", label);
+  return static_cast<int>(found - classes().begin());
 }
 
 std::vector<BlockInfo> Model::blocks() const {

@@ -6,7 +6,6 @@
 #include "patchlex/output_file.h"
 #include "pipeline/json_count.h"
 #include "pipeline/model_parts.h"
-#include "pipeline/presets.h"
 #include "pipeline/safetensors.h"
 
 namespace patchlex {
@@ -16,22 +15,12 @@ using Json = nlohmann::json;
 
 constexpr const char* kFormat = "patchlex";
 
-Tensors TakeStage(Tensors& tensors, const std::string& prefix) {
-  Tensors own;
-  for (auto& [name, tensor] : tensors) {
-    if (name.starts_with(prefix)) own[name.substr(prefix.size())] = std::move(tensor);
-  }
-  return own;
-}
-
 // Blocks with the same options up to the coder share the tensors of the first of them.
 int FirstWithSameCodes(std::span<const Block> blocks, const Config& config) {
   const auto key = [](const Block& block) { return block.config.Key(Stage::kCoder); };
   return static_cast<int>(std::ranges::find(blocks, config.Key(Stage::kCoder), key) -
                           blocks.begin());
 }
-
-Config ReadConfig(std::string_view json) { return Config(Options(kBasePreset).SetJson(json)); }
 
 std::vector<Block> ReadBlocks(const Json& list, Tensors& tensors) {
   constexpr int kMaxBlocks = 256;
@@ -42,19 +31,13 @@ std::vector<Block> ReadBlocks(const Json& list, Tensors& tensors) {
     const double weight = entry.at("weight");
     if (dimension < 1 || dimension > Pyramid::kMaxSize || weight <= 0 || weight > 1)
       Fail<DataError>("a block has the dimension {} and the weight {}", dimension, weight);
-    const BlockPlan plan{entry.at("name"), ReadConfig(entry.at("options").get<std::string>()),
+    const BlockPlan plan{entry.at("name"), Config::FromJson(entry.at("options").get<std::string>()),
                          static_cast<float>(weight)};
     if (const int first = FirstWithSameCodes(blocks, plan.config); first < Size(blocks)) {
       blocks.push_back({plan, blocks[first].transform, blocks[first].learnt});
       continue;
     }
-    const std::string prefix = fmt::format("block{}.", blocks.size());
-    GetTensor(tensors, prefix + "codebook.words", plan.config.codebook.words, kAnySize);
-    blocks.emplace_back(
-        plan,
-        std::make_shared<DescriptorTransform>(plan.config.descriptor, dimension,
-                                              TakeStage(tensors, prefix + "descriptor.")),
-        std::make_shared<LearntCoder>(plan.config, TakeStage(tensors, prefix + "codebook.")));
+    blocks.push_back(BlockFrom(plan, dimension, fmt::format("block{}.", blocks.size()), tensors));
   }
   return blocks;
 }
@@ -68,7 +51,7 @@ Model::Parts ReadParts(std::string_view bytes) {
         metadata["format_version"], Model::kFormatVersion);
   }
   Tensors tensors = ReadTensors(bytes);
-  const Config config = ReadConfig(metadata["options"]);
+  const Config config = Config::FromJson(metadata["options"]);
   const Json training = Json::parse(metadata["training"]);
   Model::Parts parts{.encoder = {config, metadata["input"] == "images",
                                  ReadBlocks(Json::parse(metadata["blocks"]), tensors)},
@@ -81,10 +64,12 @@ Model::Parts ReadParts(std::string_view bytes) {
                      .label_type = metadata["label_type"]};
   if (const Json& estimate = training.at("estimate"); !estimate.is_null())
     parts.summary.estimate = {estimate.at(0), estimate.at(1), estimate.at(2)};
+  for (const Json& point : training.at("curve"))
+    parts.summary.curve.push_back({CountOf(point.at(0)), {point.at(1), point.at(2), point.at(3)}});
   const int vector_size = parts.encoder.vector_size();
   if (!parts.classes.empty()) {
     parts.classifier.emplace(config.svm, Size(parts.classes), vector_size,
-                             TakeStage(tensors, "svm."));
+                             TakePrefixed("svm.", tensors));
   }
   return parts;
 }
@@ -103,24 +88,25 @@ std::shared_ptr<const Model::Parts> ReadModel(std::string_view bytes, std::strin
 
 std::string Model::ToBytes() const {
   const auto& [encoder, classes, classifier, summary, label_type] = *parts_;
-  std::map<std::string, FloatView> tensors;
-  const auto add_stage = [&](const std::string& prefix, const Tensors& own) {
-    for (const auto& [name, tensor] : own) tensors[prefix + name] = tensor;
-  };
+  TensorViews tensors;
   Json blocks;
   for (const Block& block : encoder.blocks) {
-    const int first = FirstWithSameCodes(encoder.blocks, block.config);
-    add_stage(fmt::format("block{}.descriptor.", first), block.transform->tensors());
-    add_stage(fmt::format("block{}.codebook.", first), block.learnt->tensors());
+    block.AddTensors(fmt::format("block{}.", FirstWithSameCodes(encoder.blocks, block.config)),
+                     tensors);
     blocks.push_back({{"name", block.name},
                       {"weight", block.weight},
                       {"dimension", block.transform->input_dimension()},
                       {"options", block.config.options().ToJson()}});
   }
-  if (classifier) add_stage("svm.", classifier->tensors());
+  if (classifier) AddPrefixed("svm.", classifier->tensors(), tensors);
 
-  Json training = {
-      {"items", summary.items}, {"c", summary.c}, {"estimate", {}}, {"folds", summary.folds}};
+  Json training = {{"items", summary.items},
+                   {"c", summary.c},
+                   {"estimate", {}},
+                   {"folds", summary.folds},
+                   {"curve", Json::array()}};
+  for (const auto& [items, point] : summary.curve)
+    training["curve"].push_back({items, point.value, point.low, point.high});
   if (const auto& estimate = summary.estimate)
     training["estimate"] = {estimate->value, estimate->low, estimate->high};
   const Metadata metadata = {{"format", kFormat},

@@ -12,7 +12,7 @@
 namespace patchlex {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
 constexpr std::string_view kCoderName = "coder.name";
 
@@ -31,22 +31,23 @@ constexpr std::string_view kCoderName = "coder.name";
                     fmt::join(siblings, ", "));
 }
 
-std::string JsonToText(const Json& value) {
+std::string JsonToText(const OrderedJson& value) {
   if (value.is_string()) return value;
   if (!value.is_array()) return value.dump();
   std::vector<std::string> parts;
-  for (const Json& part : value) parts.push_back(JsonToText(part));
+  for (const OrderedJson& part : value) parts.push_back(JsonToText(part));
   return fmt::format("{}", fmt::join(parts, ","));
 }
 
 // Options lie at most three levels deep: stage, option, list.
-Json ParseShallowJson(std::string_view text) {
+OrderedJson ParseShallowJson(std::string_view text) {
   try {
-    return Json::parse(text, [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-      if (depth > 3) Fail<OptionError>("the options are nested too deeply");
-      return true;
-    });
-  } catch (const Json::exception& error) {
+    return OrderedJson::parse(
+        text, [](int depth, OrderedJson::parse_event_t /*event*/, OrderedJson& /*value*/) {
+          if (depth > 3) Fail<OptionError>("the options are nested too deeply");
+          return true;
+        });
+  } catch (const OrderedJson::exception& error) {
     const std::string_view message = error.what();
     Fail<OptionError>("the options are not valid JSON:{}", message.substr(message.find(']') + 1));
   }
@@ -91,7 +92,7 @@ Options& Options::Set(std::string_view assignment) {
 }
 
 Options& Options::SetJson(std::string_view json) {
-  const Json root = ParseShallowJson(json);
+  const OrderedJson root = ParseShallowJson(json);
   if (!root.is_object()) Fail<OptionError>("the options must be a JSON object");
   std::vector<std::pair<std::string, std::string>> settings;
   for (const auto& [key, value] : root.items()) {
@@ -124,10 +125,10 @@ const OptionValue& Options::Get(std::string_view name) const {
 }
 
 std::string Options::ToJson() const {
-  Json root;
+  OrderedJson root;
   for (const OptionInfo& option : list_) {
     const std::string stage(StageOf(option.name));
-    Json& slot = root[stage][option.name.substr(stage.size() + 1)];
+    OrderedJson& slot = root[stage][option.name.substr(stage.size() + 1)];
     std::visit([&](const auto& value) { slot = value; }, option.value);
     if (option.whole && slot.is_array()) slot = slot.get<std::vector<int>>();
   }

@@ -30,7 +30,7 @@ const std::vector<Preset>& PresetTable() {
       {{std::string(kBasePreset), "Low-rank sparse coding on superpixels, with 1,024 words."}, {}},
       {{"saliency-paper", "Adaptive coding on 2,048 refined words."},
        {"coder.name=alc", "sift.step=6", "sift.contrast=0.005", "codebook.words=2048",
-        "refinement.iterations=20", "refinement.threshold=0.1", "svm.c=10"}},
+        "refinement.iterations=5", "refinement.threshold=0.1", "svm.c=10"}},
       {{"kernel-pyramid", "Histograms of 200 words, and an intersection-kernel SVM."},
        KernelPyramid({"coder.name=hard"})},
       {{"kernel-codebook", "kernel-pyramid with soft assignment."},

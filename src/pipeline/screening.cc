@@ -2,33 +2,12 @@
 
 #include <fmt/format.h>
 
-#include "pipeline/block_table.h"
+#include "pipeline/budget.h"
 #include "pipeline/faults.h"
 #include "pipeline/survey.h"
 
 namespace patchlex {
 namespace {
-
-// Deep images are compared at their true brightness.
-Duplicates FindDuplicatesOf(const Screened& screened, const Config& config,
-                            const Context& context) {
-  const float given = config.image.white_level;
-  const ImageOptions options{.max_side = config.image.max_side,
-                             .white_level = given > 0 ? given : WhiteLevel(screened.surveys),
-                             .colour = true};
-  std::vector<Fingerprint> fingerprints;
-  for (const auto& survey : screened.surveys) {
-    std::optional<Thumbnail>& thumbnail = fingerprints.emplace_back(survey->fingerprint).thumbnail;
-    if (thumbnail && survey->depth != Depth::kBytes && options.white_level != given)
-      thumbnail->Scale((survey->depth == Depth::kShorts ? 65535.0F : 1) / options.white_level);
-  }
-  const auto load = [&](int item, Picture& picture) {
-    const Input& input = screened.dataset.inputs[item];
-    ThrowIf(CatchNamed(
-        input, item, [&] { LoadPicture(input, screened.surveys[item].get(), options, picture); }));
-  };
-  return FindDuplicates(fingerprints, load, context);
-}
 
 // Every set with conflicting labels, and the first few others. `numbers` are the caller's.
 void ReportDuplicates(const ScreeningRules& rules, std::span<const int> numbers,
@@ -86,15 +65,16 @@ void ReportSmallClasses(Screened& screened) {
   constexpr int kEnough = 4;
   const Dataset& dataset = screened.dataset;
   const Labelling labelling(dataset);
-  const auto members = GroupMembers(dataset.labels, labelling.classes);
+  const std::vector<int> sizes = labelling.ClassSizes();
+  const std::vector<int> counts = labelling.GroupCounts();
   for (int c = 0; c < labelling.classes; ++c) {
-    const int groups = Size(labelling.GroupsAmong(members[c]));
+    const int groups = counts[c];
     if (groups >= kEnough) continue;
-    screened.remarks.push_back(fmt::format(
-        "the class '{}' has only {} {}{}, so {}: add more", dataset.classes[c], groups,
-        groups == Size(members[c]) ? "image" : "independent group", groups == 1 ? "" : "s",
-        groups == 1 ? "folds cannot test it, and estimates leave it out"
-                    : "estimates and probabilities are rough"));
+    screened.remarks.push_back(
+        fmt::format("the class '{}' has only {} {}{}, so {}: add more", dataset.classes[c], groups,
+                    groups == sizes[c] ? "image" : "independent group", groups == 1 ? "" : "s",
+                    groups == 1 ? "folds cannot test it, and estimates leave it out"
+                                : "estimates and probabilities are rough"));
   }
 }
 
@@ -109,26 +89,30 @@ Screened Screen(const Dataset& dataset, std::span<const Options> candidates,
   if (candidates.empty()) Fail<OptionError>("there are no options to screen for");
   const std::vector<Config> configs(candidates.begin(), candidates.end());
   CheckTrainable(dataset);
-  for (const Config& config : configs)
-    CheckImageCount(config, rules.will_be_split ? 0 : Size(dataset.inputs));
-  std::vector<std::exception_ptr> errors;
-  const auto surveys = SurveyInputs(dataset.inputs, configs, errors, context);
+  const std::vector<Item> all = ItemsOf(dataset.inputs);
+  if (!rules.will_be_split) Budget(configs, all, Size(dataset.classes), context).Announce();
+  const Surveyed surveyed = SurveyItems(all, configs, context);
+  const std::vector<std::exception_ptr>& errors = surveyed.errors;
   if (!rules.skip_unreadable)
     ThrowIfAny(errors, " (on the command line, --skip-unreadable goes on)");
   std::vector<int> readable = Iota(Size(errors));
   std::erase_if(readable, [&](int item) { return errors[item] != nullptr; });
 
-  Screened screened{
-      dataset.Subset(readable), MessagesOf(errors), {}, dataset.remarks, Select(surveys, readable)};
+  Screened screened{dataset.Subset(readable),
+                    MessagesOf(errors),
+                    {},
+                    dataset.remarks,
+                    Select(surveyed.surveys, readable)};
   if (const auto sizes = Labelling(screened.dataset).ClassSizes(); std::ranges::min(sizes) == 0) {
     const std::string& name = dataset.classes[std::ranges::min_element(sizes) - sizes.begin()];
     ThrowIfAny(errors, fmt::format(", which leaves the class '{}' with none", name));
   }
-  if (const float white = WhiteLevel(screened.surveys);
-      white > 0 && configs[0].image.white_level == 0)
+  const float white = WhiteLevel(screened.surveys);
+  if (white > 0 && configs[0].image.white_level == 0)
     screened.remarks.push_back(
         fmt::format("white is taken as {:g}; image.white_level sets another", white));
-  auto [sets, series] = FindDuplicatesOf(screened, configs[0], context);
+  auto [sets, series] = DuplicatesAmong(ItemsOf(screened.dataset.inputs, screened.surveys),
+                                        configs[0], white, context);
   screened.duplicates = std::move(sets);
   ReportDuplicates(rules, readable, screened);
   for (const std::vector<int>& set : series) {

@@ -3,14 +3,15 @@
 #include <xxhash.h>
 
 #include <atomic>
+#include <cstring>
 
 #include "kernels/vector_ops.h"
-#include "pipeline/faults.h"
+#include "pipeline/budget.h"
+#include "pipeline/cache.h"
+#include "pipeline/workers.h"
 
 namespace patchlex {
 namespace {
-
-constexpr std::int64_t kMaxKeptValues = std::int64_t{1} << 26;  // 256 MiB.
 
 std::uint64_t Hash(FloatView values, std::uint64_t seed) {
   for (int i = 0; i < values.rows(); ++i)
@@ -18,25 +19,26 @@ std::uint64_t Hash(FloatView values, std::uint64_t seed) {
   return seed;
 }
 
-Survey SurveyOf(const Picture& picture) {
-  Survey survey;
-  survey.fingerprint = {Hash(picture.grey(), 0), Thumbnail(picture.grey())};
-  survey.depth = picture.depth;
-  survey.low = kernels::Min(picture.grey().values());
-  survey.high = kernels::Max(picture.grey().values());
+Glance GlanceAt(const Picture& picture) {
+  Glance glance;
+  glance.original = picture.original;
+  glance.fingerprint = {Hash(picture.grey(), 0), Thumbnail(picture.grey())};
+  glance.depth = picture.depth;
+  glance.low = kernels::Min(picture.grey().values());
+  glance.high = kernels::Max(picture.grey().values());
   if (picture.depth == Depth::kShorts) {
     constexpr int kHotPixels = 4;
     std::array<float, kHotPixels + 1> brightest = {};
     std::partial_sort_copy(picture.grey().values().begin(), picture.grey().values().end(),
                            brightest.begin(), brightest.end(), std::greater());
-    survey.high = brightest.back();
+    glance.high = brightest.back();
   }
   for (const Image& chroma : std::span(picture.planes).subspan(1)) {
     const float reach = std::max(kernels::Max(chroma.values()), -kernels::Min(chroma.values()));
-    survey.has_colour = survey.has_colour || reach > 0.02F * std::abs(survey.high);
-    if (reach > 0) survey.fingerprint.hash = Hash(chroma, survey.fingerprint.hash);
+    glance.has_colour = glance.has_colour || reach > 0.02F * std::abs(glance.high);
+    if (reach > 0) glance.fingerprint.hash = Hash(chroma, glance.fingerprint.hash);
   }
-  return survey;
+  return glance;
 }
 
 }  // namespace
@@ -56,42 +58,80 @@ void LoadPicture(const Input& input, const Survey* survey, const ImageOptions& o
   }
 }
 
-std::vector<std::shared_ptr<const Survey>> SurveyInputs(std::span<const Input> inputs,
-                                                        std::span<const Config> configs,
-                                                        std::vector<std::exception_ptr>& errors,
-                                                        const Context& context) {
+Surveyed SurveyItems(Items items, std::span<const Config> configs, const Context& outer) {
+  if (outer.workers() != nullptr) return outer.workers()->SurveyItems(items, configs, outer);
   const ImageOptions options{.max_side = configs[0].image.max_side,
                              .white_level = configs[0].image.white_level,
                              .colour = true,
                              .checks_range = false};
-  std::vector<std::shared_ptr<const Survey>> surveys(inputs.size());
-  errors.resize(inputs.size());
+  const Context context = outer.WithThreads(WorkerShare(outer) / PictureBytes(options.max_side));
+  const Cache cache(context);
+  std::atomic<std::int64_t> room = static_cast<std::int64_t>(KeptPictureShare(context));
+  const auto look = [&](const Input& input, Picture& picture, Survey& survey) {
+    Glance& glance = survey;
+    const std::string key =
+        fmt::format("survey {} {}", configs[0].Key(Stage::kImage), survey.content);
+    if (const auto bytes = cache.is_on() ? cache.Get(key) : std::nullopt;
+        bytes && bytes->size() == sizeof(glance)) {
+      std::memcpy(&glance, bytes->data(), sizeof(glance));
+      return;
+    }
+    LoadPicture(input, nullptr, options, picture);
+    glance = GlanceAt(picture);
+    if (cache.is_on() && ContentOf(input) == survey.content)
+      cache.Put(key, {reinterpret_cast<const char*>(&glance), sizeof(glance)});
+    if (picture.original.width >= 2 * picture.grey().cols() && picture.depth != Depth::kFloats &&
+        (room -= std::ssize(picture.planes) * std::ssize(std::as_bytes(picture.grey().values()))) >=
+            0) {
+      survey.picture = picture;
+      survey.picture_options = options;
+    }
+  };
+
+  Surveyed surveyed{std::vector<std::shared_ptr<const Survey>>(items.size()),
+                    std::vector<std::exception_ptr>(items.size())};
   std::vector<Picture> pictures(context.threads());
-  std::atomic<std::int64_t> kept_values = 0;
-  context.ForEach("Reading", Size(inputs), [&](int item, int worker) {
-    errors[item] = CatchNamed(inputs[item], item, [&] {
+  context.ForEach("Reading", Size(items), [&](int i, int worker) {
+    const Input& input = *items[i].input;
+    surveyed.errors[i] = CatchNamed(input, items[i].number, [&] {
       Survey survey;
-      if (const auto* given = std::get_if<DescriptorView>(&inputs[item])) {
-        CheckDescriptors(*given);
+      const auto* given = std::get_if<DescriptorView>(&input);
+      if (given != nullptr) CheckDescriptors(*given);
+      if (cache.is_on()) survey.content = ContentOf(input);
+      if (given != nullptr) {
         survey.fingerprint.hash = Hash(given->positions, Hash(given->values, 0));
       } else {
-        Picture& picture = pictures[worker];
-        LoadPicture(inputs[item], nullptr, options, picture);
+        look(input, pictures[worker], survey);
         for (const Config& config : configs)
-          config.sift.CheckFits(ShrunkExtent(picture.original, config.image));
-        survey = SurveyOf(picture);
-        if (picture.original.width >= 2 * picture.grey().cols() &&
-            picture.depth != Depth::kFloats &&
-            (kept_values += std::ssize(picture.planes) * Size(picture.grey().values())) <=
-                kMaxKeptValues) {
-          survey.picture = picture;
-          survey.picture_options = options;
-        }
+          config.sift.CheckFits(ShrunkExtent(survey.original, config.image));
       }
-      surveys[item] = std::make_shared<Survey>(std::move(survey));
+      surveyed.surveys[i] = std::make_shared<Survey>(std::move(survey));
     });
   });
-  return surveys;
+  return surveyed;
+}
+
+// Deep images are compared at their true brightness.
+Duplicates DuplicatesAmong(Items items, const Config& config, float white_level,
+                           const Context& context) {
+  const float given = config.image.white_level;
+  const ImageOptions options{.max_side = config.image.max_side,
+                             .white_level = given > 0 ? given : white_level,
+                             .colour = true};
+  std::vector<Fingerprint> fingerprints;
+  fingerprints.reserve(items.size());
+  for (const auto& [input, survey, number] : items) {
+    std::optional<Thumbnail>& thumbnail = fingerprints.emplace_back(survey->fingerprint).thumbnail;
+    if (thumbnail && survey->depth != Depth::kBytes && options.white_level != given)
+      thumbnail->Scale((survey->depth == Depth::kShorts ? 65535.0F : 1) / options.white_level);
+  }
+  const auto load = [&](int i, Picture& picture) {
+    const Item& item = items[i];
+    ThrowIf(CatchNamed(*item.input, item.number,
+                       [&] { LoadPicture(*item.input, item.survey, options, picture); }));
+  };
+  return FindDuplicates(fingerprints, load,
+                        context.WithThreads(WorkerShare(context) / PictureBytes(options.max_side)));
 }
 
 float WhiteLevel(Surveys surveys) {

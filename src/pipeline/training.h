@@ -1,17 +1,25 @@
 #pragma once
 
-#include "classifier/classifier.h"
-#include "pipeline/learning.h"
+#include "classifier/finishing.h"
+#include "pipeline/encoder.h"
 
 namespace patchlex {
 
 struct TrainedPipelines {
+  // Moves one of them out.
+  Model TakeModel(int index, const Dataset& dataset);
+
   std::vector<Encoder> encoders;
   std::vector<TrainedClassifier> classifiers;
 };
 
+struct TrainingExtras {
+  const Model* codebook = nullptr;  // Whose blocks to use, in place of learning any.
+  bool with_witness = false;
+};
+
 // An encoder and a classifier per configuration.
-TrainedPipelines TrainPipelines(std::span<const Config> configs, const Screened& items,
-                                const Context& context);
+TrainedPipelines TrainPipelines(std::span<const Config> configs, const Screened& screened,
+                                const Context& context, const TrainingExtras& extras = {});
 
 }  // namespace patchlex

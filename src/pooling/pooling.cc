@@ -73,6 +73,13 @@ Pyramid::Pyramid(const PoolingOptions& options, int words, const CoderTraits& tr
   }
 }
 
+Code Pyramid::Pooled(Code code, std::vector<float>& buffer) const {
+  if (!traits_.pools_magnitudes) return code;
+  buffer.resize(code.weights.size());
+  std::ranges::transform(code.weights, buffer.begin(), [](float w) { return std::abs(w); });
+  return {code.words, buffer};
+}
+
 void Pyramid::Normalize(std::span<float> vector) const {
   if (options_.power != 1) kernels::SignedPower(options_.power, vector);
   if (options_.normalize_words) NormalizeBlocks(vector, traits_.block_size);
@@ -93,22 +100,10 @@ Pooler::Pooler(const Pyramid& pyramid, const Coder& coder, const DescriptorView&
 }
 
 void Pooler::Add(int descriptor, const Code& signed_code) {
-  Code code = signed_code;
-  if (pyramid_.traits_.pools_magnitudes) {
-    magnitudes_.resize(code.weights.size());
-    std::ranges::transform(code.weights, magnitudes_.begin(), [](float w) { return std::abs(w); });
-    code.weights = magnitudes_;
-  }
-  const auto [x, y] = PositionOf(descriptors_, descriptor);
-  const auto cell_along = [](float position, int cells) {
-    return std::min(static_cast<int>(position * static_cast<float>(cells)), cells - 1);
-  };
-  const std::size_t size = pyramid_.cell_size_;
-  for (const PyramidLevel& level : pyramid_.levels_) {
-    const int index =
-        level.first_cell + cell_along(y, level.rows) * level.cols + cell_along(x, level.cols);
-    const std::span<float> cell = vector_.subspan(index * size, size);
-    if (pyramid_.options_.method == PoolingOptions::Method::kSum) {
+  const Code code = pyramid_.Pooled(signed_code, magnitudes_);
+  pyramid_.ForEachCell(PositionOf(descriptors_, descriptor), [&](int offset) {
+    const std::span<float> cell = vector_.subspan(offset, pyramid_.cell_size());
+    if (!pyramid_.keeps_maxima()) {
       coder_.Accumulate(descriptors_.values[descriptor], code, cell);
     } else if (code.is_dense()) {
       kernels::KeepMax(code.weights, cell);
@@ -117,7 +112,7 @@ void Pooler::Add(int descriptor, const Code& signed_code) {
         cell[code.words[i]] = std::max(cell[code.words[i]], code.weights[i]);
       }
     }
-  }
+  });
 }
 
 }  // namespace patchlex

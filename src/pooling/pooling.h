@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -56,11 +57,27 @@ class Pyramid {
 
   int size() const { return cells_ * cell_size_; }
 
+  int cell_size() const { return cell_size_; }
+  bool keeps_maxima() const { return options_.method == PoolingOptions::Method::kMax; }
+
+  // Calls visit(offset) for the cell of each level that holds the position.
+  template <typename Visit>
+  void ForEachCell(std::array<float, 2> position, const Visit& visit) const {
+    const auto along = [](float at, int cells) {
+      return std::min(static_cast<int>(at * static_cast<float>(cells)), cells - 1);
+    };
+    for (const PyramidLevel& level : levels_) {
+      visit(cell_size_ * (level.first_cell + along(position[1], level.rows) * level.cols +
+                          along(position[0], level.cols)));
+    }
+  }
+
+  // The code as it is pooled. Its weights may be in `buffer`.
+  Code Pooled(Code code, std::vector<float>& buffer) const;
+
   void Normalize(std::span<float> vector) const;
 
  private:
-  friend class Pooler;
-
   PoolingOptions options_;
   CoderTraits traits_;
   std::vector<PyramidLevel> levels_;

@@ -27,22 +27,6 @@ TEST(LargeMatrices, TheInverseTimesTheMatrixIsTheIdentity) {
   }
 }
 
-TEST(CompactVectors, GiveTheGramMatrixOfTheVectors) {
-  const Matrix<float> vectors = Uniform(70, 531, 1);
-  OnEveryTarget([&] {
-    CompactVectors compact(70, 531);
-    for (int i = 0; i < 70; ++i) compact.Set(i, vectors[i]);
-    const PaddedMatrix gram = LinearGram(compact, Context());
-    for (int i = 0; i < 70; ++i) {
-      for (int j = 0; j < 70; ++j) {
-        const double dot =
-            std::inner_product(vectors[i].begin(), vectors[i].end(), vectors[j].begin(), 0.0);
-        ASSERT_NEAR(gram(i, j), dot, 0.003 * gram(i, i));
-      }
-    }
-  });
-}
-
 // A block that tells three classes apart, and one of noise. Groups have three items, of all
 // classes.
 class TwoBlocks : public ::testing::Test {
@@ -59,7 +43,7 @@ class TwoBlocks : public ::testing::Test {
     grams_ = {LinearGram(telling, context_),
               LinearGram(Uniform(kItems, 40, 2, -0.25F, 0.25F), context_)};
   }
-  RidgeProblem Problem() const { return {grams_, {.c = 2}, {{labels_, 3, groups_}, 0, true}}; }
+  RidgeProblem Problem() const { return {grams_, {.c = 2}, {{labels_, 3, groups_}, 0}}; }
 
   // Σ α·(K + 1), with the first block at `weight`.
   float Score(const Ridge& ridge, const std::vector<int>& trained, float weight, int item,

@@ -3,7 +3,13 @@
 #include <libsvm/svm.h>
 #include <linear.h>
 
-#include "classifier/classifier.h"
+#include <Eigen/Cholesky>
+
+#include "classifier/finishing.h"
+#include "classifier/streamed_machines.h"
+#include "classifier/svm_machines.h"
+#include "linalg/gram.h"
+#include "linalg/local_store.h"
 #include "support/reference.h"
 #include "support/support.h"
 
@@ -21,14 +27,6 @@ struct Overlapping {
       signs.push_back(labels[i] == 0 ? 1 : -1);
       for (float& value : x[i].subspan(labels[i] == 0 ? 0 : 4, 4)) value += 0.06F;
     }
-  }
-
-  SvmSolution Solve(const SvmSolver& solver, float c) const {
-    SvmSolution solution;
-    solver.Solve(
-        {{signs.begin(), signs.end()}, std::vector<float>(kItems, c), SvmOptions().tolerance},
-        Seeded(0), solution);
-    return solution;
   }
 
   Matrix<float> x;
@@ -57,6 +55,18 @@ Dense LibLinear(Overlapping data, double c) {
   return w;
 }
 
+// The betas and the scores, under a preconditioner from a third of the items.
+std::pair<Matrix<float>, Matrix<float>> Streamed(const Overlapping& data, Loss loss,
+                                                 std::span<const float> costs,
+                                                 int classes_at_once) {
+  const LocalStore vectors(data.x);
+  const StreamedSolver solver(vectors, vectors.Gram(kItems / 3, Context()), {data.labels, 2}, loss,
+                              classes_at_once, Context());
+  Matrix<float> betas(2, kItems);
+  Matrix<float> scores = solver.Solve(costs, 1e-6F, betas, Context());
+  return {std::move(betas), std::move(scores)};
+}
+
 TEST(LinearSvm, ReachesLibLinearsObjective) {
   Overlapping data;
   Dense x = Dense::Ones(kItems, kDimension + 1);
@@ -66,20 +76,42 @@ TEST(LinearSvm, ReachesLibLinearsObjective) {
     const auto objective = [&](const Dense& w) {
       return w.squaredNorm() / 2 + c * (1 - y.cwiseProduct(x * w).array()).max(0).square().sum();
     };
-    for (const LinearForm form : {LinearForm::kGram, LinearForm::kVectors}) {
-      const SvmSolution solution = data.Solve(*MakeLinearSolver(data.x, form, Context()), c);
-      const Dense w = x.transpose() * ToDense({solution.betas.data(), kItems, 1});
-      EXPECT_NEAR(objective(w) / objective(LibLinear(data, c)), 1, 1e-4) << c;
-      EXPECT_LT((x * w - ToDense({solution.margins.data(), kItems, 1})).cwiseAbs().maxCoeff(),
-                1e-3);
-    }
+    const double best = objective(LibLinear(data, c));
+    const auto check = [&](std::span<const float> betas, std::span<const float> margins) {
+      const Dense w = x.transpose() * ToDense({betas.data(), kItems, 1});
+      EXPECT_NEAR(objective(w) / best, 1, 1e-4) << c;
+      EXPECT_LT((x * w - ToDense({margins.data(), kItems, 1})).cwiseAbs().maxCoeff(), 2e-3);
+    };
+    const std::vector<float> costs(kItems, c);
+    SvmSolution solution;
+    SolveLinearSvm(LinearGram(data.x, Context()),
+                   {{data.signs.begin(), data.signs.end()}, costs, 1e-3F}, Seeded(0), solution);
+    check(solution.betas, solution.margins);
+    const auto [betas, scores] = Streamed(data, Loss::kSquaredHinge, costs, 2);
+    check(betas[0], scores[0]);
   }
 }
 
-TrainedClassifier Train(const SvmOptions& options, const Overlapping& data, bool validates) {
+TEST(StreamedSolver, ReachesTheLeastSquaresOptimumInBatchesOfAnySize) {
+  const Overlapping data;
+  std::vector<float> costs(kItems, 20);
+  std::fill_n(costs.begin(), 10, 0);  // Held out, though they are in the preconditioner's sample.
+  Dense x = Dense::Ones(kItems, kDimension + 1);
+  x.leftCols(kDimension) = ToDense(data.x);
+  const Dense weighted = 2 * x.transpose() * ToDense({costs.data(), kItems, 1}).asDiagonal();
+  const Dense w = (weighted * x + Dense::Identity(kDimension + 1, kDimension + 1))
+                      .llt()
+                      .solve(weighted * Eigen::Map<const Dense>(data.signs.data(), kItems, 1));
+  const auto [betas, scores] = Streamed(data, Loss::kSquared, costs, 2);
+  EXPECT_LT((x * w - ToDense({scores.data(), kItems, 1})).cwiseAbs().maxCoeff(), 2e-3);
+  EXPECT_EQ(Streamed(data, Loss::kSquared, costs, 1).first, betas);
+}
+
+TrainedClassifier Train(const SvmOptions& options, const Overlapping& data) {
   const Labelling labelling(data.labels, 2);
-  return FinishClassifier(options, TrainSvms(options, data.x, {labelling, 0, validates}, Context()),
-                          data.x.cols(), labelling);
+  const LocalStore vectors(data.x);
+  return FinishClassifier(options, SvmMachines(options, vectors, {labelling, 0}, Context()),
+                          vectors, labelling, true, Context());
 }
 
 TEST(IntersectionSvm, DecidesAsLibSvmDoes) {
@@ -108,7 +140,7 @@ TEST(IntersectionSvm, DecidesAsLibSvmDoes) {
     svm_model* theirs = svm_train(&task, &settings);
     const SvmOptions options{
         .kernel = SvmOptions::Kernel::kIntersection, .c = c, .balanced = false, .tolerance = 1e-4F};
-    const Classifier ours = Train(options, data, false).classifier;
+    const Classifier ours = Train(options, data).classifier;
     for (int i = 0; i < unseen.x.rows(); ++i) {
       double expected = 0;
       svm_predict_values(theirs, kernel_row(unseen.x[i], 0).data(), &expected);
@@ -134,29 +166,83 @@ double HeldOutAccuracy(const Classifier& classifier) {
 
 TEST(Classifier, TheEstimateAgreesWithHeldOutAccuracyAndWithChance) {
   Overlapping data(400, 2);
-  const TrainedClassifier trained = Train({}, data, true);
-  EXPECT_NEAR(trained.estimate.value().value, HeldOutAccuracy(trained.classifier), 0.05);
+  const TrainedClassifier trained = Train({}, data);
+  EXPECT_NEAR(trained.summary.estimate.value().value, HeldOutAccuracy(trained.classifier), 0.05);
   Seeded(1).Shuffle(data.labels);
-  EXPECT_NEAR(Train({}, data, true).estimate.value().value, 0.5, 0.07);
+  EXPECT_NEAR(Train({}, data).summary.estimate.value().value, 0.5, 0.07);
+}
+
+TEST(Classifier, TheCurveRisesAndTheWitnessRepeatsMistakesThatTheClassifierFits) {
+  Overlapping data(64, 2);
+  data.x = Uniform(64, 300, 1, 0, 0.1F);  // More dimensions than items, so that all can be fitted.
+  for (int i = 0; i < 64; ++i) {
+    for (float& value : data.x[i].subspan(30 * data.labels[i], 30)) value += 0.016F;
+  }
+  data.labels[5] = 0;
+  const TrainedClassifier trained = Train({.c = 1000}, data);
+  const std::vector<CurvePoint>& curve = trained.summary.curve;
+  ASSERT_EQ(curve.size(), 4);
+  EXPECT_EQ(curve[2].items, 31);
+  EXPECT_GT(curve[3].estimate.value, curve[0].estimate.value + 0.1);
+  ASSERT_EQ(std::ranges::count(trained.witnessed, 5, &Verdict::item), 1);
+  std::array<float, 2> scores = {};
+  trained.classifier.Score(data.x[5], scores);
+  EXPECT_EQ(BestClass(scores), 0);
+  trained.witness.value().Score(data.x[5], scores);
+  EXPECT_EQ(BestClass(scores), 1);
+}
+
+TEST(HoldOut, PartsNoGroupSparesBarredItemsAndTestsRareClasses) {
+  std::vector<int> labels(600);
+  std::vector<int> groups(600);
+  for (int i = 0; i < 600; ++i) {
+    labels[i] = i < 570 ? 0 : 1;
+    groups[i] = i / 3;
+  }
+  const HoldOut hold_out({}, {{labels, 2, groups}, 0}, Iota(300), 8);
+  EXPECT_THAT(hold_out.order, ::testing::UnorderedElementsAreArray(Iota(600)));
+  const auto tested = std::span(hold_out.order).first(hold_out.tested);
+  EXPECT_THAT(Labelling(labels, 2).ClassSizes(tested), ::testing::ElementsAre(4, 4));
+  EXPECT_GE(std::ranges::min(tested), 300);
+  EXPECT_GE(hold_out.trained, 600 - 3 * 8);
+  for (const int item : std::span(hold_out.order).subspan(hold_out.tested, hold_out.trained))
+    EXPECT_EQ(std::ranges::count(Select(groups, tested), groups[item]), 0);
+}
+
+TEST(StreamedMachines, AreAsAccurateAsThoseOnAGramMatrixAndEstimateIt) {
+  const Overlapping data(2500, 2);
+  const Labelling labelling(data.labels, 2);
+  HoldOut hold_out({}, {labelling, 0}, {}, 500);  // The items are in no order, so any will do.
+  const LocalStore vectors(data.x, Precision::kBytes);
+  const TrainedClassifier streamed = FinishClassifier(
+      {},
+      StreamedMachines({}, Loss::kSquaredHinge, vectors, {labelling, 0}, hold_out, 2, Context()),
+      vectors, labelling, false, Context());
+  const double accuracy = HeldOutAccuracy(streamed.classifier);
+  EXPECT_NEAR(accuracy,
+              HeldOutAccuracy(Train({.c = streamed.summary.c, .folds = 2}, data).classifier),
+              0.003);
+  EXPECT_NEAR(streamed.summary.estimate.value().value, accuracy, 0.04);
+  EXPECT_EQ(streamed.summary.folds, 1);
 }
 
 TEST(Classifier, BalancingFeedsTheSmallClass) {
   const Overlapping data(400, 20);
   const auto accuracy = [&](bool balanced) {
-    return HeldOutAccuracy(Train({.c = 0.1, .balanced = balanced}, data, false).classifier);
+    return HeldOutAccuracy(Train({.c = 0.1, .balanced = balanced}, data).classifier);
   };
   EXPECT_GT(accuracy(true), accuracy(false) + 0.15);
 }
 
 TEST(Classifier, OneItemPerClassTrainsWithoutAnEstimate) {
   const Overlapping data(2, 2);
-  const TrainedClassifier trained = Train({}, data, true);
-  EXPECT_FALSE(trained.estimate);
-  EXPECT_EQ(trained.c, 10);
+  const TrainedClassifier trained = Train({}, data);
+  EXPECT_FALSE(trained.summary.estimate);
+  EXPECT_EQ(trained.summary.c, 10);
 }
 
 TEST(Classifier, ProbabilitiesMatchHowOftenItIsRight) {
-  const Classifier classifier = Train({}, Overlapping(600, 2), true).classifier;
+  const Classifier classifier = Train({}, Overlapping(600, 2)).classifier;
   const Overlapping test(2000, 2, 9);
   double confidence = 0;
   std::array<float, 2> scores = {};

@@ -22,15 +22,22 @@ TEST(Context, RunsEveryItemOnceWithoutSharingWorkers) {
 TEST(Context, DeliversInOrderOnTheCallingThread) {
   const Context context(2);
   const auto caller = std::this_thread::get_id();
-  std::vector<int> slots(context.slots());
+  std::vector<int> slots(64);
   std::vector<int> delivered;
   context.ForEachInOrder(
-      "", 200, [&](int item, int slot, int /*worker*/) { slots[slot] = item; },
+      "", 200, 64, [&](int item, int slot, int /*worker*/) { slots[slot] = item; },
       [&](int /*item*/, int slot) {
         EXPECT_EQ(std::this_thread::get_id(), caller);
         delivered.push_back(slots[slot]);
       });
   EXPECT_EQ(delivered, Iota(200));
+}
+
+TEST(Context, ReadsSizesOfMemoryAsPeopleTypeThem) {
+  for (const char* text : {"1536M", "1.5G", " 1.5 gb", "1.5GiB", "1572864k"})
+    EXPECT_EQ(ParseMemory(text), 1536 << 20) << text;
+  for (const char* text : {"", "512", "G", "-1G", "0M", "nanG", "infG", "2 gigs", "1e30T"})
+    EXPECT_ERROR(OptionError, "such as 512M", ParseMemory(text));
 }
 
 TEST(Context, AListenerCancelsByThrowing) {

@@ -116,7 +116,8 @@ TEST(Score, TheIntervalIsWilsonsOnIndependentItems) {
   score.confusion(0, 0) = score.confusion(1, 1) = 40;
   EXPECT_NEAR(score.Interval().low, 0.7112, 1e-4);
   EXPECT_NEAR(score.Interval().high, 0.8666, 1e-4);
-  EXPECT_NEAR(score.Interval({{5, 5}}).low, 0.4902, 1e-4);
+  const Score grouped{score.classes, score.confusion, {5, 5}};
+  EXPECT_NEAR(grouped.Interval().low, 0.4902, 1e-4);
 }
 
 TEST(LabelFile, GroupsComeFromAThirdOrANamedColumn) {

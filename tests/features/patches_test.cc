@@ -10,7 +10,7 @@ namespace {
 using Content = SiftOptions::Content;
 using Symmetry = SiftOptions::Symmetry;
 
-Descriptors Describe(const std::vector<Image>& planes, const SiftOptions& options) {
+Descriptors DescribePatches(const std::vector<Image>& planes, const SiftOptions& options) {
   Patches patches;
   PatchDescriber().Describe({planes, {}}, {.colour = true}, options, patches);
   return patches.descriptors;
@@ -44,12 +44,14 @@ TEST(Patches, ColourAndPixelsMatchTheirDefinitions) {
   for (float& value : pixels) value = static_cast<float>((value - mean) / length);
   OnEveryTarget([&] {
     EXPECT_LT(
-        MaxDifference(Describe(planes, {.bin_sizes = {3}, .content = Content::kColour}).values[9],
-                      colour),
+        MaxDifference(
+            DescribePatches(planes, {.bin_sizes = {3}, .content = Content::kColour}).values[9],
+            colour),
         1e-5);
     EXPECT_LT(
-        MaxDifference(Describe(planes, {.bin_sizes = {3}, .content = Content::kPixels}).values[9],
-                      pixels),
+        MaxDifference(
+            DescribePatches(planes, {.bin_sizes = {3}, .content = Content::kPixels}).values[9],
+            pixels),
         1e-5);
   });
 }
@@ -63,18 +65,18 @@ TEST(Patches, TheMirrorSymmetryDescribesAnImageAndItsMirrorAlike) {
   const Image image(TextureImage(1, 0, 25).view().Rows(0, 13));  // One row of four patches.
   for (const Content content : {Content::kGradients, Content::kPixels, Content::kColour}) {
     const SiftOptions options{.content = content, .symmetry = Symmetry::kMirror};
-    const Descriptors own = Describe({image}, options);
-    const Descriptors other = Describe({Mirrored(image)}, options);
+    const Descriptors own = DescribePatches({image}, options);
+    const Descriptors other = DescribePatches({Mirrored(image)}, options);
     for (int i = 0; i < 4; ++i) EXPECT_LT(MaxDifference(own.values[i], other.values[3 - i]), 1e-3);
   }
 }
 
 TEST(Patches, TurnedPatchesArePatchesOfTheEightTurnedImages) {
   Image image = TextureImage(2, 0, 25);
-  const Matrix<float> turned = Describe({image}, {.symmetry = Symmetry::kTurns}).values;
+  const Matrix<float> turned = DescribePatches({image}, {.symmetry = Symmetry::kTurns}).values;
   std::multiset<int> matched;
   for (int move = 0; move < 8; ++move) {
-    const Matrix<float> plain = Describe({image}, {}).values;
+    const Matrix<float> plain = DescribePatches({image}, {}).values;
     const std::size_t before = matched.size();
     for (int i = 0; i < turned.rows(); ++i) {
       if (ByDistance(turned[i], plain)[0].first < 1e-5) matched.insert(i);

@@ -67,7 +67,8 @@ TEST(Screen, SkipsBadInputsOnRequestButNotAWholeClass) {
 TEST(Screen, RefusesTooManyImagesOrClassesBeforeReadingAny) {
   Dataset dataset{{"a", "b"}, std::vector<Input>(20'001, "absent.png"), std::vector<int>(20'001)};
   dataset.labels[0] = 1;
-  EXPECT_ERROR(DataError, "at most 20000 images", Model::Train(dataset));
+  EXPECT_ERROR(OptionError, "raise --memory",
+               Model::Train(dataset, Options(), Context({.memory = 100 << 20})));
   dataset.classes.resize(10'001);
   EXPECT_ERROR(DataError, "the limit is 10000", Model::Train(dataset));
 }
