@@ -48,6 +48,17 @@ inline ExitStatus StatusOf(const Console& console) {
 void CheckOutputs(const Arguments& arguments, std::span<const Input> inputs);
 void CheckPicture(const Arguments& arguments, std::span<const Input> inputs);
 
+// Calls use(first, inputs, context) for one slice of the files after another, as a path takes
+// several times the memory of its text.
+void ForEachSlice(std::span<const std::string> names, const Console& console, const auto& use) {
+  constexpr std::size_t kSlice = 4096;
+  for (std::size_t first = 0; first < names.size(); first += kSlice) {
+    const auto slice = names.subspan(first, std::min(kSlice, names.size() - first));
+    use(first, std::vector<Input>(slice.begin(), slice.end()),
+        console.context().AsPartOf(static_cast<std::int64_t>(first), std::ssize(names)));
+  }
+}
+
 // A line that names an output, if there is one.
 std::string Saved(const std::filesystem::path& path);
 

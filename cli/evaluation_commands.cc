@@ -35,7 +35,7 @@ Results Run(const std::vector<Candidate>& candidates, const Arguments& arguments
   std::vector<Options> options(candidates.size());
   std::ranges::transform(candidates, options.begin(), &Candidate::options);
   ScreeningRules rules = arguments.rules;
-  rules.will_be_split = true;
+  rules.plans_training = false;
   CheckOutputs(arguments, dataset.inputs);
   Report report(console.context());
   const Screened screened = Screen(dataset, options, rules, report.context());

@@ -57,7 +57,7 @@ Json PanelJson(const LowRankFigure::Panel& panel) {
 ExitStatus Explain(const Arguments& arguments, Console& console) {
   const Input image = arguments.inputs[0];
   CheckPicture(arguments, {&image, 1});
-  const Model model = Model::Load(arguments.model);
+  const Model model = Model::Load(arguments.model, console.context());
   const Explanation explanation = patchlex::Explain(model, image, arguments.label);
   if (!arguments.output.empty()) Draw(explanation, model, image).Save(arguments.output);
   console.Print(arguments.format == "json"
@@ -69,8 +69,8 @@ ExitStatus Explain(const Arguments& arguments, Console& console) {
 ExitStatus InspectImages(const Arguments& arguments, Console& console) {
   const std::vector<Input> images = ListImages(arguments.inputs);
   CheckPicture(arguments, images);
-  const LowRankFigure figure =
-      MakeLowRankFigure(Model::Load(arguments.model), images, arguments.region, console.context());
+  const LowRankFigure figure = MakeLowRankFigure(Model::Load(arguments.model, console.context()),
+                                                 images, arguments.region, console.context());
   if (!arguments.output.empty()) figure.drawing.Save(arguments.output);
   const Json json = {{"image_ranks", figure.image_ranks},
                      {"region_ranks", figure.region_ranks},

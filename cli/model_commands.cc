@@ -59,7 +59,9 @@ std::string NpyHeader(std::size_t rows, int cols) {
 
 ExitStatus Train(const Arguments& arguments, Console& console) {
   const std::optional<Model> codebook =
-      arguments.codebook.empty() ? std::nullopt : std::optional(Model::Load(arguments.codebook));
+      arguments.codebook.empty()
+          ? std::nullopt
+          : std::optional(Model::Load(arguments.codebook, console.context()));
   Options options = codebook ? codebook->options() : arguments.recipe.Candidates()[0].options;
   if (codebook) {
     for (const std::string& setting : arguments.recipe.settings) options.Set(setting);
@@ -67,7 +69,9 @@ ExitStatus Train(const Arguments& arguments, Console& console) {
   const Dataset dataset = LoadDataset(arguments.data);
   CheckOutputs(arguments, dataset.inputs);
   Report report(console.context());
-  const Screened screened = Screen(dataset, {&options, 1}, arguments.rules, report.context());
+  ScreeningRules rules = arguments.rules;
+  rules.plans_training = !codebook;
+  const Screened screened = Screen(dataset, {&options, 1}, rules, report.context());
   console.Report(screened);
   const Model model = !arguments.report.empty() ? report.Train(screened, options, codebook)
                       : codebook ? codebook->Retrain(screened, options, console.context())
@@ -89,7 +93,7 @@ ExitStatus Train(const Arguments& arguments, Console& console) {
 }
 
 ExitStatus Test(const Arguments& arguments, Console& console) {
-  const Model model = Model::Load(arguments.model);
+  const Model model = Model::Load(arguments.model, console.context());
   const Dataset dataset = LoadDataset(arguments.data);
   for (const std::string& remark : dataset.remarks) console.Remark(remark);
   CheckOutputs(arguments, dataset.inputs);
@@ -122,26 +126,32 @@ ExitStatus Test(const Arguments& arguments, Console& console) {
 }
 
 ExitStatus Encode(const Arguments& arguments, Console& console) {
-  const Model model = Model::Load(arguments.model);
-  const std::vector<Input> inputs = ListImages(arguments.inputs);
-  CheckOutputs(arguments, inputs);
+  const Model model = Model::Load(arguments.model, console.context());
+  const std::vector<std::string> names = ListImageNames(arguments.inputs);
+  ForEachSlice(names, console,
+               [&](std::size_t /*first*/, std::span<const Input> inputs,
+                   const Context& /*context*/) { CheckOutputs(arguments, inputs); });
   const std::vector<float> missing(model.vector_size(), std::numeric_limits<float>::quiet_NaN());
 
   OutputFile file(arguments.output);
-  file.Write(NpyHeader(inputs.size(), model.vector_size()));
-  model.StreamVectors(inputs, console.context(), [&](const Outcome& outcome) {
+  file.Write(NpyHeader(names.size(), model.vector_size()));
+  const auto write = [&](const Outcome& outcome) {
     if (outcome.error) console.Skip(outcome.error);
     const std::span<const float> row = outcome.error ? missing : outcome.values;
     file.Write({reinterpret_cast<const char*>(row.data()), row.size_bytes()});
-  });
+  };
+  ForEachSlice(names, console,
+               [&](std::size_t /*first*/, std::span<const Input> inputs, const Context& context) {
+                 model.StreamVectors(inputs, context, write);
+               });
   file.Commit();
-  for (const Input& input : inputs) console.Print(Printable(PathOf(input)) + '\n');
+  for (const std::string& name : names) console.Print(Printable(name) + '\n');
   return StatusOf(console);
 }
 
 ExitStatus Inspect(const Arguments& arguments, Console& console) {
   if (!arguments.inputs.empty()) return InspectImages(arguments, console);
-  const Model model = Model::Load(arguments.model);
+  const Model model = Model::Load(arguments.model, console.context());
   if (arguments.format == "json") {
     Json json = SummaryJson(model);
     json["format_version"] = Model::kFormatVersion;

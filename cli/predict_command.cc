@@ -86,16 +86,16 @@ Json AnswerJson(const Answer& answer) {
 }  // namespace
 
 ExitStatus Predict(const Arguments& arguments, Console& console) {
-  const Model model = Model::Load(arguments.model);
-  const std::vector<Input> inputs = ListImages(arguments.inputs);
+  const Model model = Model::Load(arguments.model, console.context());
+  const std::vector<std::string> names = ListImageNames(arguments.inputs);
   const int top = std::min(arguments.top, static_cast<int>(model.classes().size()));
   std::size_t path_width = 0;
-  for (const Input& input : inputs) path_width = std::max(path_width, PathOf(input).size());
+  for (const std::string& name : names) path_width = std::max(path_width, name.size());
 
   const bool has_windows = arguments.tile > 0;
-  if (!arguments.output.empty() && inputs.size() > 1)
+  if (!arguments.output.empty() && names.size() > 1)
     throw OptionError("a class map shows one image: give one, or leave out -o");
-  CheckPicture(arguments, inputs);
+  CheckPicture(arguments, {{Input(names[0])}});
 
   std::string header = arguments.format == "csv" ? CsvHeader(top, has_windows) : "";
   const auto print = [&](Answer answer, const Outcome& outcome) {
@@ -116,13 +116,15 @@ ExitStatus Predict(const Arguments& arguments, Console& console) {
                                                  : TableLine(answer, path_width)));
   };
   if (!has_windows) {
-    model.StreamScores(inputs, console.context(), [&](const Outcome& outcome) {
-      print({PathOf(inputs[outcome.item])}, outcome);
-    });
+    ForEachSlice(names, console,
+                 [&](std::size_t first, std::span<const Input> inputs, const Context& context) {
+                   model.StreamScores(inputs, context, [&](const Outcome& outcome) {
+                     print({names[first + outcome.item]}, outcome);
+                   });
+                 });
     return StatusOf(console);
   }
-  for (const Input& input : inputs) {
-    const std::string path = PathOf(input);
+  for (const std::string& path : names) {
     ClassMap map;
     try {
       map = ClassifyWindows(model, path, arguments.tile, console.context());

@@ -68,6 +68,9 @@ class Context {
   // The same threads, for the inner loops of a stage: each reports `progress`, not its own.
   Context Within(const Progress& progress) const;
 
+  // The same threads, for the items from `first` on among `total`.
+  Context AsPartOf(std::int64_t first, std::int64_t total) const;
+
   // Calls work(item, worker) for every item below `count`. No two concurrent calls share a worker,
   // which is below threads(). `work` must not start another loop.
   void ForEach(std::string_view stage, int count,

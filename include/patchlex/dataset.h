@@ -36,4 +36,7 @@ Dataset LoadDataset(const std::filesystem::path& path);
 // Replaces each folder by the images under it, sorted. Other paths stay as they are.
 std::vector<Input> ListImages(std::span<const std::filesystem::path> paths);
 
+// The same as text, which takes a fifth of the memory.
+std::vector<std::string> ListImageNames(std::span<const std::filesystem::path> paths);
+
 }  // namespace patchlex

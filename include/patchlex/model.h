@@ -79,7 +79,8 @@ class Model {
   static Model TrainEncoder(std::span<const Input> inputs, const Options& options = Options(),
                             const Context& context = Context());
 
-  static Model Load(const std::filesystem::path& path);
+  // Briefly takes twice the file's size.
+  static Model Load(const std::filesystem::path& path, const Context& context = Context(1));
   static Model FromBytes(std::string_view bytes);
 
   // Replaces the file whole, or not at all.

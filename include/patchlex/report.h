@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 
@@ -25,7 +26,7 @@ class Report {
   std::vector<Evaluation> Compare(const Screened& screened, std::span<const Candidate> candidates,
                                   const SplitPlan& plan);
 
-  // Replaces the file whole, or not at all.
+  // Reads images again, so save a model first. Replaces the file whole, or not at all.
   void Save(const std::filesystem::path& path) const;
 
  private:
@@ -34,7 +35,7 @@ class Report {
   Context untimed_;
   std::shared_ptr<StageClock> clock_;
   Context context_;
-  std::string page_;
+  std::function<std::string()> write_page_;
 };
 
 }  // namespace patchlex

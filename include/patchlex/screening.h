@@ -16,7 +16,10 @@ namespace patchlex {
 struct ScreeningRules {
   bool skip_unreadable = false;  // Or else throw one error that lists them all.
   bool keep_duplicates = false;  // Let splits part them, as published protocols do.
-  bool will_be_split = false;    // Or else the memory and the disk must suit training on them all.
+
+  // First check the memory and report the disk for Model::Train() on all the items. Compare() and
+  // Model::Retrain() plan for themselves.
+  bool plans_training = true;
 };
 
 struct Survey;

@@ -145,7 +145,9 @@ void BindModel(nb::module_& module) {
              const std::optional<Model>& codebook, const Job& job) {
             const Dataset dataset{classes, ViewsOf(inputs), labels, label_type, groups};
             const Screened screened = job.Run([&](const Context& context) {
-              return Screen(dataset, {&options, 1}, {.keep_duplicates = keep_duplicates}, context);
+              return Screen(dataset, {&options, 1},
+                            {.keep_duplicates = keep_duplicates, .plans_training = !codebook},
+                            context);
             });
             Warn(screened.remarks);
             return job.Run([&](const Context& context) {
@@ -162,7 +164,12 @@ void BindModel(nb::module_& module) {
                       return Model::TrainEncoder(ViewsOf(inputs), options, context);
                     });
                   })
-      .def_static("load", &Model::Load, nb::call_guard<nb::gil_scoped_release>())
+      .def_static(
+          "load",
+          [](const std::filesystem::path& path) {
+            return Model::Load(path, Context({.memory = INT64_MAX}));
+          },
+          nb::call_guard<nb::gil_scoped_release>())
       .def("save", &Model::Save, nb::call_guard<nb::gil_scoped_release>())
       .def("predict",
            [](const Model& self, const Inputs& inputs, const Job& job) {

@@ -20,11 +20,14 @@ std::vector<std::vector<int>> OnePerClass(const Labelling& labelling, std::span<
 // Each fold is scored under weights that the others chose, but by machines that lack only a few of
 // its items, and so are nearly as good as the final one.
 Machines RidgeMachines(RidgeProblem given, std::vector<float>& weights, int steps,
-                       std::vector<Split> folds, const Context& context) {
+                       const Context& context) {
   const auto problem = std::make_shared<RidgeProblem>(std::move(given));
   const Labelling& labelling = problem->training.labelling;
   const std::vector<int> everything = Iota(Size(labelling.labels));
-  HeldOut held_out{std::move(folds), {Matrix<float>(Size(everything), labelling.classes)}, 0, {}};
+  HeldOut held_out{problem->training.Folds(problem->options),
+                   {Matrix<float>(Size(everything), labelling.classes)},
+                   0,
+                   {}};
   held_out.chosen_without.resize(held_out.folds.size());
   std::vector<std::vector<float>> fold_weights;
   std::optional<Ridge> ridge;

@@ -13,6 +13,7 @@
 #include "core/fail.h"
 #include "core/machine.h"
 #include "core/numeric.h"
+#include "core/reservation.h"
 
 namespace patchlex {
 namespace {
@@ -87,12 +88,21 @@ Context Context::Within(const Progress& progress) const {
   return inner;
 }
 
+Context Context::AsPartOf(std::int64_t first, std::int64_t total) const {
+  Context part = *this;
+  part.listener_ = [=, outer = *this](const Progress& inner) {
+    outer.Report({inner.stage, first + inner.done, total});
+  };
+  return part;
+}
+
 void Context::ForEach(std::string_view stage, int count,
                       const std::function<void(int, int)>& work) const {
   const std::thread::id caller = std::this_thread::get_id();
   std::atomic<int> next = 0;
   std::atomic<int> done = 0;
   const auto run_worker = [&](int worker) {
+    const MemoryLimit limit(memory());
     try {
       for (int item = next++; item < count; item = next++) {
         if (std::this_thread::get_id() == caller) Report({stage, done, count});
@@ -131,9 +141,9 @@ void Context::ForEachInOrder(std::string_view stage, int count, int slots,
                              const std::function<void(int, int)>& deliver) const {
   for (int first = 0; first < count; first += slots) {
     const int size = std::min(slots, count - first);
-    Context batch = *this;
-    batch.listener_ = [&](const Progress& inner) { Report({stage, first + inner.done, count}); };
-    batch.ForEach(stage, size, [&](int slot, int worker) { work(first + slot, slot, worker); });
+    AsPartOf(first, count).ForEach(stage, size, [&](int slot, int worker) {
+      work(first + slot, slot, worker);
+    });
     for (int slot = 0; slot < size; ++slot) deliver(first + slot, slot);
   }
 }

@@ -15,12 +15,13 @@ namespace {
 namespace fs = std::filesystem;
 
 // Sorted, without the hidden entries and the folders that archivers and file servers leave.
-std::vector<fs::path> VisibleEntries(const fs::path& folder) {
+std::vector<std::string> VisibleEntries(const fs::path& folder) {
   std::error_code error;
-  std::vector<fs::path> entries;
+  std::vector<std::string> entries;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
     const std::string name = entry.path().filename();
-    if (!name.starts_with('.') && name != "__MACOSX" && name != "@eaDir") entries.push_back(entry);
+    if (!name.starts_with('.') && name != "__MACOSX" && name != "@eaDir")
+      entries.push_back(entry.path());
   }
   if (error) Fail<FileError>("{}: {}", folder.string(), error.message());
   std::ranges::sort(entries);
@@ -34,13 +35,13 @@ bool IsFolder(const fs::path& path) {
 
 // `visited` keeps links from leading round in a loop.
 void AppendImages(const fs::path& folder, std::set<fs::path>& visited,
-                  std::vector<fs::path>& images) {
+                  std::vector<std::string>& images) {
   if (!visited.insert(fs::canonical(folder)).second) return;
-  for (const fs::path& entry : VisibleEntries(folder)) {
+  for (std::string& entry : VisibleEntries(folder)) {
     if (IsFolder(entry)) {
       AppendImages(entry, visited, images);
     } else if (HasImageExtension(entry)) {
-      images.push_back(entry);
+      images.push_back(std::move(entry));
     }
   }
 }
@@ -68,15 +69,16 @@ void CheckIsNotSplitLayout(const fs::path& root, const ImagesByClass& classes) {
 ImagesByClass ReadClassFolders(const fs::path& root, std::vector<std::string>& remarks) {
   ImagesByClass classes;
   int loose = 0;
-  for (const fs::path& entry : VisibleEntries(root)) {
+  for (const std::string& name : VisibleEntries(root)) {
+    const fs::path entry = name;
     if (!IsFolder(entry)) {
       loose += HasImageExtension(entry) ? 1 : 0;
       continue;
     }
     std::set<fs::path> visited = {fs::canonical(root)};
-    std::vector<fs::path> images;
+    std::vector<std::string> images;
     AppendImages(entry, visited, images);
-    for (fs::path& image : images) classes[entry.filename()].push_back({std::move(image)});
+    for (const std::string& image : images) classes[entry.filename()].push_back({image});
     if (images.empty())
       remarks.push_back(fmt::format("{} has no images, so it is not a class", entry.string()));
   }
@@ -130,15 +132,20 @@ Dataset LoadDataset(const fs::path& path) {
   return dataset;
 }
 
-std::vector<Input> ListImages(std::span<const fs::path> paths) {
-  std::vector<fs::path> images;
+std::vector<std::string> ListImageNames(std::span<const fs::path> paths) {
+  std::vector<std::string> images;
   for (const fs::path& path : paths) {
     const std::size_t before = images.size();
     std::set<fs::path> visited;
     IsFolder(path) ? AppendImages(path, visited, images) : images.push_back(path);
     if (images.size() == before) Fail<DataError>("{} has no images", path.string());
   }
-  return {images.begin(), images.end()};
+  return images;
+}
+
+std::vector<Input> ListImages(std::span<const fs::path> paths) {
+  const std::vector<std::string> names = ListImageNames(paths);
+  return {names.begin(), names.end()};
 }
 
 }  // namespace patchlex

@@ -116,7 +116,7 @@ std::vector<Evaluation> Compare(const Screened& screened, std::span<const Option
 
 std::vector<Evaluation> Compare(const Dataset& dataset, std::span<const Options> candidates,
                                 const SplitPlan& plan, const Context& context) {
-  return Compare(Screen(dataset, candidates, {.will_be_split = true}, context), candidates, plan,
+  return Compare(Screen(dataset, candidates, {.plans_training = false}, context), candidates, plan,
                  context);
 }
 

@@ -2,9 +2,11 @@
 
 #include <array>
 #include <cmath>
+#include <optional>
 
 #include "core/fail.h"
 #include "core/files.h"
+#include "core/reservation.h"
 #include "core/text.h"
 #include "image/image_file.h"
 #include "image/pull.h"
@@ -53,7 +55,9 @@ void ReadImage(const std::filesystem::path& path, const ImageOptions& options, P
   CheckIsFile(path);
   try {
     RunVips([&] {
+      std::optional<Reservation> room;
       ImageFile file(path);
+      room.emplace(file.HeldBytes());
       file.ShrinkOnLoad(ShrunkExtent(file.extent, options));
       PullPicture(std::move(file.image), file.extent, file.orientation, options, picture);
     });

@@ -75,6 +75,17 @@ void ImageFile::ShrinkOnLoad(Extent wanted) {
       Load(loader, "source", source.get(), "shrink", ratio >= 12 ? 8 : std::bit_floor(ratio / 2));
 }
 
+// JPEG keeps a 16-bit coefficient per sample. The last two figures are measured.
+std::int64_t ImageFile::HeldBytes() const {
+  const bool is_interlaced = vips_image_get_typeof(image.get(), "interlaced") != 0;
+  const auto pixel = static_cast<std::int64_t>(VIPS_IMAGE_SIZEOF_PEL(image));
+  const std::int64_t pixels = std::int64_t{extent.width} * extent.height;
+  if (loader.starts_with("jpeg")) return is_interlaced ? 2 * pixel * pixels : 0;
+  if (loader.starts_with("png")) return is_interlaced ? pixel * pixels : 0;
+  if (loader.starts_with("tiff") || loader.starts_with("ppm")) return 0;
+  return (loader == "bmp" ? 14 : 8) * pixels;
+}
+
 Extent CheckedExtent(const VipsImage& image) {
   if (std::int64_t{image.Xsize} * image.Ysize > kMaxPixels) {
     Fail<DataError>("it has {}x{} pixels; the limit is {} million", image.Xsize, image.Ysize,

@@ -15,6 +15,9 @@ struct ImageFile {
   // Lets the decoder skip work, where it can, for an image that will be shrunk to `wanted`.
   void ShrinkOnLoad(Extent wanted);
 
+  // What the decoder holds, if it cannot give the first row before it has them all.
+  std::int64_t HeldBytes() const;
+
   Owned<VipsSource> source;
   std::string_view loader;
   Owned<VipsImage> image;

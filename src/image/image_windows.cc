@@ -6,6 +6,7 @@
 
 #include "core/files.h"
 #include "core/numeric.h"
+#include "core/reservation.h"
 #include "image/image_file.h"
 #include "image/pull.h"
 
@@ -87,6 +88,10 @@ void ForEachWindow(const std::filesystem::path& path, int size, const ImageOptio
     const WindowGrid grid(turn.Apply(file->extent), size);
     start(grid);
     const Extent stored = turn.Apply(grid.window);
+    const MemoryLimit limit(context.memory());
+    Reservation::Check(file->HeldBytes() +
+                       static_cast<std::int64_t>(VIPS_IMAGE_SIZEOF_LINE(file->image)) *
+                           stored.height);
     Strip strip(file->image.get(), stored.height);
     std::vector<Picture> pictures(context.threads());
     for (const auto& row : StoredRows(grid, turn)) {

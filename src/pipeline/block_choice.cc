@@ -6,12 +6,31 @@
 namespace patchlex {
 namespace {
 
-// Whole groups, until they have `count` items. In rising order.
-std::vector<int> DrawGroups(const ClassifierTraining& training, int count) {
-  const auto groups = training.labelling.GroupsAmong(Iota(Size(training.labelling.labels)));
-  std::vector<int> drawn;
+// Whole groups, until they have `count` items and two groups of each class, in rising order.
+// Classes give in proportion, and the largest fold gives nothing, so that some items are left to
+// test.
+std::vector<int> DrawGroups(const ClassifierTraining& training, const SvmOptions& options,
+                            int count) {
+  const Labelling& labelling = training.labelling;
+  const std::vector<Split> folds = training.Folds(options);
+  const std::vector<int> allowed =
+      folds.empty()
+          ? Iota(Size(labelling.labels))
+          : std::ranges::max(folds, {}, [](const Split& fold) { return fold.test.size(); }).train;
+  const std::vector<int> counts = labelling.GroupCounts(allowed);
+  const auto groups = labelling.GroupsAmong(allowed);
+  std::vector<int> ranks(labelling.classes);
+  std::vector<std::pair<double, int>> turns;
   for (const int g : Random(training.seed, Stream::kSubset, 1).Choose(Size(groups), Size(groups))) {
-    if (Size(drawn) < count) drawn.insert(drawn.end(), groups[g].begin(), groups[g].end());
+    const int label = labelling.labels[allowed[groups[g][0]]];
+    const int rank = ranks[label]++;
+    turns.emplace_back(rank < 2 ? 0 : 1.0 * rank / counts[label], g);
+  }
+  std::ranges::sort(turns);
+  std::vector<int> drawn;
+  for (const auto& [turn, g] : turns) {
+    if (turn == 0 || Size(drawn) < count)
+      std::ranges::copy(Select(allowed, groups[g]), std::back_inserter(drawn));
   }
   std::ranges::sort(drawn);
   return drawn;
@@ -62,7 +81,7 @@ std::vector<int> ChooseBlocksOnSample(Items items, const ClassifierTraining& tra
                                       const Budget& budget, Encoder& encoder) {
   const Labelling& all = training.labelling;
   const int count = budget.ChoosingItems(encoder.config);
-  std::vector<int> drawn = DrawGroups(training, count);
+  std::vector<int> drawn = DrawGroups(training, encoder.config.svm, count);
   const std::vector<int> sample =
       Select(drawn, Random(training.seed, Stream::kSubset, 2).Subset(count, Size(drawn)));
   const std::vector<int> labels = Select(all.labels, sample);

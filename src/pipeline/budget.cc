@@ -21,9 +21,7 @@ constexpr double kSketchBytes = 4.0 * kMaxSketchedEntries;
 
 double Memory(const Context& context) { return static_cast<double>(context.memory()); }
 
-double ChoosingBytes(const Config& config, bool reads_images, double items) {
-  return 4 * (Size(PlanBlocks(config, reads_images)) + 5) * items * items;
-}
+double ChoosingBytes(int blocks, double items) { return 4 * (blocks + 5) * items * items; }
 
 // For a square image: its planes, its descriptors before and after their transform, and its vector.
 double EncodingBytes(const Config& block, int side, double dimension) {
@@ -75,8 +73,10 @@ double PlannedSize(const Config& block, const Input& input) {
   return cells * block.codebook.words * std::max(block.coder->moments * dimension, 1);
 }
 
-Budget::Budget(std::span<const Config> configs, Items items, int classes, const Context& context)
+Budget::Budget(std::span<const Config> configs, Items items, int classes, const Context& context,
+               const Model* codebook)
     : configs_(configs),
+      codebook_(codebook),
       first_(items[0].input),
       reads_images_(AreImages(items)),
       items_(Size(items)),
@@ -89,8 +89,7 @@ Budget::Budget(std::span<const Config> configs, Items items, int classes, const 
   double solving = 0;
   for (const Config& config : configs) {
     const double dimension = Dimension(config);
-    if (dimension > Pyramid::kMaxSize)
-      continue;  // The pyramid refuses that, and names the options.
+    if (dimension > Pyramid::kMaxSize) continue;  // The pyramid will refuse it.
     const bool is_linear = config.svm.is_linear();
     held += 4 * dimension * (is_linear ? classes : items_);
     vectors += dimension;
@@ -101,8 +100,9 @@ Budget::Budget(std::span<const Config> configs, Items items, int classes, const 
                                   : std::max(SolverBytes(config, items_), 8 * dimension * items_) +
                                         4 * dimension * items_});
     const int side = LongestSide(config, items);
-    for (const BlockPlan& plan : PlanBlocks(config, reads_images_)) {
+    for (const BlockPlan& plan : Plans(config)) {
       worker_ = std::max(worker_, EncodingBytes(plan.config, side, vectors));
+      if (codebook != nullptr) continue;
       const int copies =
           plan.config.descriptor.pca > 0 || plan.config.descriptor.position > 0 ? 2 : 1;
       learning = std::max(learning, config.sample.descriptors *
@@ -116,16 +116,21 @@ Budget::Budget(std::span<const Config> configs, Items items, int classes, const 
                                  std::max(worker_, 1.0));
 }
 
+std::vector<BlockPlan> Budget::Plans(const Config& config) const {
+  if (codebook_ == nullptr) return PlanBlocks(config, reads_images_);
+  const std::vector<Block>& blocks = codebook_->parts().encoder.blocks;
+  return {blocks.begin(), blocks.end()};
+}
+
 double Budget::Dimension(const Config& config) const {
   double dimension = 0;
-  for (const BlockPlan& plan : PlanBlocks(config, reads_images_))
-    dimension += PlannedSize(plan.config, *first_);
+  for (const BlockPlan& plan : Plans(config)) dimension += PlannedSize(plan.config, *first_);
   return dimension;
 }
 
 int Budget::ChoosingItems(const Config& config) const {
   const int wanted = AutoOptionsOf(config).max_images;
-  const double room = std::sqrt(spare_ / ChoosingBytes(config, reads_images_, 1));
+  const double room = std::sqrt(spare_ / ChoosingBytes(Size(Plans(config)), 1));
   if (items_ <= wanted && items_ <= room) return items_;
   return static_cast<int>(
       std::min<double>(std::min(wanted, items_) / 2, room));  // NOLINT(bugprone-integer-division)
@@ -135,7 +140,7 @@ int Budget::ChoosingItems(const Config& config) const {
 double Budget::SolverBytes(const Config& config, int rows) const {
   const double n = rows;
   if (config.is_auto() && rows <= ChoosingItems(config))
-    return std::max(ChoosingBytes(config, reads_images_, n), kSketchBytes * n);
+    return std::max(ChoosingBytes(Size(Plans(config)), n), kSketchBytes * n);
   // A slab of all the rows, and each C's held-out scores.
   return std::max((config.is_auto() ? 9 : 4) * n * n + 4096 * n, kSketchBytes * n) +
          20 * n * classes_;
@@ -198,6 +203,11 @@ void Budget::Announce(int times) const {
                               ScratchFolder(context_).string(), BytesText(free)));
 }
 
+void CheckRoomToOpen(const std::filesystem::path& model, const Context& context) {
+  CheckMemory(kProgramBytes + 2 * static_cast<double>(std::filesystem::file_size(model)),
+              "use a smaller model than " + model.string(), context);
+}
+
 StreamPlan PlanStream(const Model& model, int items, int width, const Context& context,
                       double load) {
   double held = kProgramBytes + kBytesPerListedItem * items;
@@ -209,7 +219,7 @@ StreamPlan PlanStream(const Model& model, int items, int width, const Context& c
   for (const Block& block : model.parts().encoder.blocks)
     worker = std::max(worker, load * EncodingBytes(block.config, block.config.image.max_side,
                                                    model.vector_size()));
-  CheckMemory(held, "give it fewer images at once", context);
+  CheckMemory(held, "use a smaller model, or fewer images at once", context);
   const double spare = kUsable * Memory(context) - held;
   const int threads = context.WithThreads(spare / (worker + 8.0 * width)).threads();
   const double slots = std::min((spare - threads * worker) / 4, 16 * kMiB) / width;

@@ -24,8 +24,10 @@ inline Precision BestPrecision(const Config& config) {
 
 class Budget {
  public:
-  // For training each configuration. Throws an OptionError if the memory cannot hold that.
-  Budget(std::span<const Config> configs, Items items, int classes, const Context& context);
+  // For training each configuration, perhaps on a given model's blocks. Throws an OptionError if
+  // the memory cannot hold that.
+  Budget(std::span<const Config> configs, Items items, int classes, const Context& context,
+         const Model* codebook = nullptr);
 
   // Reports the disk, if any, that training needs. Each time leaves its own vectors in a cache.
   void Announce(int times = 1) const;
@@ -45,10 +47,12 @@ class Budget {
   Placement Place(std::span<const Config> configs, int rows, double dimension) const;
 
  private:
+  std::vector<BlockPlan> Plans(const Config& config) const;
   double Dimension(const Config& config) const;
   double SolverBytes(const Config& config, int rows) const;
 
   std::span<const Config> configs_;
+  const Model* codebook_;
   const Input* first_;
   bool reads_images_;
   int items_;
@@ -57,6 +61,9 @@ class Budget {
   double spare_ = 0;   // Beyond the program, the lists of items and the models.
   double worker_ = 0;  // One thread's buffers.
 };
+
+// Throws an OptionError if the model in this file cannot be loaded.
+void CheckRoomToOpen(const std::filesystem::path& model, const Context& context);
 
 struct StreamPlan {
   int threads;

@@ -4,6 +4,7 @@
 
 #include "core/files.h"
 #include "patchlex/output_file.h"
+#include "pipeline/budget.h"
 #include "pipeline/json_count.h"
 #include "pipeline/model_parts.h"
 #include "pipeline/safetensors.h"
@@ -128,7 +129,9 @@ void Model::Save(const std::filesystem::path& path) const {
   file.Commit();
 }
 
-Model Model::Load(const std::filesystem::path& path) {
+Model Model::Load(const std::filesystem::path& path, const Context& context) {
+  CheckIsFile(path);
+  CheckRoomToOpen(path, context);
   return Model(ReadModel(ReadFile(path), path.string()));
 }
 

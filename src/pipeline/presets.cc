@@ -14,9 +14,9 @@ struct Preset {
 };
 
 Settings KernelPyramid(Settings settings) {
-  settings.insert(settings.end(), {"sift.step=8", "sift.contrast=0.005", "codebook.words=200",
-                                   "pooling.method=sum", "pooling.level_weights=0.25,0.25,0.5",
-                                   "pooling.norm=l1", "svm.kernel=intersection"});
+  settings.insert(settings.end(), {"sift.step=8", "sift.contrast=0.005", "pooling.method=sum",
+                                   "pooling.level_weights=0.25,0.25,0.5", "pooling.norm=l1",
+                                   "svm.kernel=intersection"});
   return settings;
 }
 
@@ -31,12 +31,13 @@ const std::vector<Preset>& PresetTable() {
       {{"saliency-paper", "Adaptive coding on 2,048 refined words."},
        {"coder.name=alc", "sift.step=6", "sift.contrast=0.005", "codebook.words=2048",
         "refinement.iterations=5", "refinement.threshold=0.1", "svm.c=10"}},
-      {{"kernel-pyramid", "Histograms of 200 words, and an intersection-kernel SVM."},
-       KernelPyramid({"coder.name=hard"})},
-      {{"kernel-codebook", "kernel-pyramid with soft assignment."},
-       KernelPyramid({"coder.name=soft", "coder.beta=30"})},
-      {{"intersection-codebook", "kernel-pyramid with words learnt under the intersection kernel."},
-       KernelPyramid({"coder.name=intersection"})},
+      {{"kernel-pyramid", "Histograms of 400 RootSIFT words, and an intersection-kernel SVM."},
+       KernelPyramid({"coder.name=hard", "codebook.words=400", "sift.root=true"})},
+      {{"kernel-codebook", "The same on 200 SIFT words, with soft assignment."},
+       KernelPyramid({"coder.name=soft", "coder.beta=30", "codebook.words=200"})},
+      {{"intersection-codebook",
+        "The same on 200 SIFT words that are learnt under the intersection kernel."},
+       KernelPyramid({"coder.name=intersection", "codebook.words=200"})},
   };
   return table;
 }

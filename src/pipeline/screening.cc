@@ -90,7 +90,7 @@ Screened Screen(const Dataset& dataset, std::span<const Options> candidates,
   const std::vector<Config> configs(candidates.begin(), candidates.end());
   CheckTrainable(dataset);
   const std::vector<Item> all = ItemsOf(dataset.inputs);
-  if (!rules.will_be_split) Budget(configs, all, Size(dataset.classes), context).Announce();
+  if (rules.plans_training) Budget(configs, all, Size(dataset.classes), context).Announce();
   const Surveyed surveyed = SurveyItems(all, configs, context);
   const std::vector<std::exception_ptr>& errors = surveyed.errors;
   if (!rules.skip_unreadable)

@@ -96,7 +96,7 @@ std::vector<std::unique_ptr<VectorStore>> StoreVectors(std::vector<Encoder> enco
     }
   });
   if (cache.is_on())
-    context.Remark(fmt::format("encoded {} images, and took {} from the cache",
+    context.Remark(fmt::format("encoded {} training images, and took {} from the cache",
                                Size(items) - recalled, recalled.load()));
   workers.reset();
   ReturnFreedMemory();

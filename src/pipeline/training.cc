@@ -11,7 +11,8 @@ namespace patchlex {
 namespace {
 
 // The model's blocks, at the weights that a choice starts from.
-Encoder EncoderFrom(const Model& model, const Config& config, Surveys surveys) {
+Encoder EncoderFrom(const Model& model, const Config& config, Surveys surveys,
+                    const Context& context) {
   Encoder encoder = model.parts().encoder;
   for (const OptionInfo& option : config.options().list()) {
     if (StageOf(option.name) != "svm" && option.value != model.options().Get(option.name))
@@ -26,7 +27,11 @@ Encoder EncoderFrom(const Model& model, const Config& config, Surveys surveys) {
         white);
   }
   encoder.config = config;
-  for (const BlockPlan& plan : PlanBlocks(config, encoder.reads_images)) {
+  const std::vector<BlockPlan> plans = PlanBlocks(config, encoder.reads_images);
+  if (plans.size() > encoder.blocks.size())
+    context.Remark(
+        "the estimate may be a little high, if these images helped to choose that model's blocks");
+  for (const BlockPlan& plan : plans) {
     for (Block& block : encoder.blocks)
       block.weight = block.name == plan.name ? plan.weight : block.weight;
   }
@@ -35,12 +40,14 @@ Encoder EncoderFrom(const Model& model, const Config& config, Surveys surveys) {
 
 class Trainer {
  public:
-  Trainer(std::span<const Config> configs, const Screened& screened, bool with_witness,
+  Trainer(std::span<const Config> configs, const Screened& screened, const TrainingExtras& extras,
           const Context& context)
       : items_(ItemsOf(screened.dataset.inputs, screened.surveys)),
         labelling_(screened.dataset),
-        budget_(configs, items_, labelling_.classes, context),
-        with_witness_(with_witness) {}
+        budget_(configs, items_, labelling_.classes, context, extras.codebook),
+        with_witness_(extras.with_witness) {
+    if (extras.codebook != nullptr) budget_.Announce();
+  }
 
   const Context& context() const { return budget_.context(); }
 
@@ -82,9 +89,6 @@ class Trainer {
     }
 
     const std::unique_ptr<VectorStore> vectors = StoreAlone(encoder, items_, budget_);
-    std::vector<Split> folds = training.Folds(svm);
-    for (Split& fold : folds)
-      std::erase_if(fold.test, [&](int item) { return std::ranges::binary_search(spent, item); });
     RidgeProblem problem{{}, svm, training};
     std::vector<float> weights = {1};
     if (samples) {
@@ -93,9 +97,10 @@ class Trainer {
       problem.grams = BlockGrams(*vectors, Size(encoder.blocks), context());
       weights = StartingWeights(encoder);
     }
-    Machines machines =
-        RidgeMachines(std::move(problem), weights, samples ? 0 : AutoOptionsOf(config).steps,
-                      std::move(folds), context());
+    Machines machines = RidgeMachines(std::move(problem), weights,
+                                      samples ? 0 : AutoOptionsOf(config).steps, context());
+    for (Split& fold : machines.held_out.folds)
+      std::erase_if(fold.test, [&](int item) { return std::ranges::binary_search(spent, item); });
     if (!samples) {
       vectors->Weigh(weights);
       Reweigh(weights, encoder);
@@ -149,10 +154,11 @@ TrainedPipelines TrainPipelines(std::span<const Config> configs, const Screened&
   CheckTrainable(screened.dataset);
   if (screened.surveys.size() != screened.dataset.inputs.size())
     Fail<DataError>("the data set has changed since it was screened");
-  Trainer trainer(configs, screened, extras.with_witness, context);
+  Trainer trainer(configs, screened, extras, context);
   TrainedPipelines trained;
   if (extras.codebook != nullptr) {
-    trained.encoders.push_back(EncoderFrom(*extras.codebook, configs[0], screened.surveys));
+    trained.encoders.push_back(
+        EncoderFrom(*extras.codebook, configs[0], screened.surveys, context));
   } else {
     trained.encoders =
         LearnEncoders(configs, screened.dataset.inputs, screened.surveys, trainer.context());

@@ -118,7 +118,7 @@ function confusion() {
     const figures = items.map((item) => thumbnail(item)).filter(Boolean);
     shown.replaceChildren(
       html("h3", {}, `${classes[row]}, ${row === col ? "recognised" : `taken for ${classes[col]}`}: ${count} of ${tallies[row].tested}`),
-      note(figures.length === 0 ? "There was no room in this file for these images." : figures.length < count && "The most confident are shown."),
+      note(figures.length === 0 ? "There was no room in this file for these images." : figures.length < count && "The most confident are shown, each image once."),
       html("div", { class: "gallery scroll" }, figures));
   }
   const worst = cells.filter(({ row, col }) => row !== col).sort((a, b) => b.count - a.count);
@@ -145,7 +145,8 @@ const verdictText = ({ label, predicted, confidence }) =>
 function mistakes() {
   section("mistakes", "Mistakes", "The most confident mistakes",
     data.mistakes.length === 0 ? note(tested > right ? "There are too few images to explain any." : "There are none.")
-      : note("The pixels behind each wrong answer, by a model that had not seen the image: against", html("span", { class: "scale" }), "for"),
+      : note("The pixels behind each wrong answer, by a model that had not seen the image.",
+          html("span", { class: "legend" }, "Against that answer", html("span", { class: "scale" }), "For it")),
     html("div", { class: "cards" }, data.mistakes.map((mistake) =>
       html("figure", {}, jpeg(mistake.picture, { class: "heat", alt: "The image and its heat map" }),
         html("figcaption", {}, verdictText(mistake), images.get(mistake.item)?.name)))));
@@ -155,7 +156,7 @@ function doubts() {
   const listed = (shown, all) => (all === 0 ? " There are none." : shown < all && ` The first ${shown} of ${count(all)} are shown.`);
   section("labels", "Labels", "Labels to check",
     html("h3", {}, "Likely wrong labels"),
-    note("Whenever these were held out, another class got over 75%, and their label under 10%.", listed(data.suspects.length, data.suspect_count)),
+    note("Whenever these were held out, another class got over 75%, and their label under 10%. Some will only be hard images.", listed(data.suspects.length, data.suspect_count)),
     html("div", { class: "gallery wide" }, data.suspects.map((verdict) => thumbnail(verdict.item, verdictText(verdict)))),
     html("h3", {}, "Duplicates"),
     note("Each set is one picture, perhaps saved again or resized.", listed(data.duplicates.length, data.duplicate_count)),
@@ -198,7 +199,7 @@ function learningCurve() {
         : "No clear rise shows, so check the labels and the images before adding more.");
   };
   section("curve", "More labels?", "Would more labels help?",
-    last ? [html("p", {}, advice()), curveChart(curve), note("Balanced accuracy on images held out of training, with its 95% interval.")]
+    last ? [html("p", {}, advice()), curveChart(curve), note("Balanced accuracy, with its 95% interval, as training measured it on images that it held out from its own.")]
       : note("There are too few images to tell. More will help."));
 }
 

@@ -99,21 +99,24 @@ Model Report::Train(const Screened& screened, const Options& options,
   Model model = trained.TakeModel(0, dataset);
   TrainedClassifier& own = trained.classifiers[0];
   const TrainingSummary& summary = model.summary();
-  Findings findings{model,
-                    summary.estimate.value_or(Estimate{NAN, NAN, NAN}),
-                    fmt::format("{} of the {} training images, each held out {}",
-                                own.verdicts.size(), summary.items,
-                                summary.folds > 1 ? fmt::format("in one of {} folds", summary.folds)
-                                                  : "from a first model"),
-                    std::move(own.verdicts),
-                    {},
-                    summary.curve};
-  const Context explaining = ForExplaining(model, untimed_);
+  const std::string basis =
+      summary.folds > 1 ? fmt::format("{} training images, each held out in one of {} folds",
+                                      own.verdicts.size(), summary.folds)
+                        : fmt::format("{} of the {} training images, held out from a first model",
+                                      own.verdicts.size(), summary.items);
+  Findings findings{model, summary.estimate.value_or(Estimate{NAN, NAN, NAN}),
+                    basis, std::move(own.verdicts),
+                    {},    summary.curve};
+  std::optional<Model> witness;
   if (own.witness) {
     own.classifier = std::move(*own.witness);
-    findings.AddMistakes(trained.TakeModel(0, dataset), dataset, own.witnessed, explaining);
+    witness = trained.TakeModel(0, dataset);
   }
-  page_ = WritePage(job, findings, dataset, screened.duplicates, explaining);
+  write_page_ = [=, witnessed = own.witnessed, duplicates = screened.duplicates,
+                 context = ForExplaining(model, untimed_)]() mutable {
+    if (witness) findings.AddMistakes(*witness, dataset, witnessed, context);
+    return WritePage(job, findings, dataset, duplicates, context);
+  };
   return model;
 }
 
@@ -138,7 +141,9 @@ Score Report::Test(const Model& model, const Dataset& dataset, const OutcomeHand
       {},    model.summary().curve};
   const Context explaining = ForExplaining(model, untimed_);
   findings.AddMistakes(model, tested, verdicts, explaining);
-  page_ = WritePage(job, findings, tested, duplicates.sets, explaining);
+  write_page_ = [page = WritePage(job, findings, tested, duplicates.sets, explaining)] {
+    return page;
+  };
   return score;
 }
 
@@ -178,15 +183,17 @@ std::vector<Evaluation> Report::Compare(const Screened& screened,
     job.update({{"title", "Comparison report"},
                 {"candidates", CandidatesJson(candidates, evaluations)},
                 {"best", best}});
-  page_ = WritePage(job, findings, screened.dataset, screened.duplicates,
-                    ForExplaining(findings.model.value(), untimed_));
+  write_page_ = [page = WritePage(job, findings, screened.dataset, screened.duplicates,
+                                  ForExplaining(findings.model.value(), untimed_))] {
+    return page;
+  };
   return evaluations;
 }
 
 void Report::Save(const std::filesystem::path& path) const {
-  if (page_.empty()) Fail<DataError>("there is nothing to report yet");
+  if (!write_page_) Fail<DataError>("there is nothing to report yet");
   OutputFile file(path);
-  file.Write(page_);
+  file.Write(write_page_());
   file.Commit();
 }
 

@@ -27,9 +27,9 @@ struct TintedSet {
 };
 
 TEST(Auto, KeepsWhatTellsAndDropsTheRest) {
-  for (const char* setting : {"coder.max_images=4000", "coder.max_images=79"}) {
+  for (const char* setting : {"coder.max_images=4000", "coder.max_images=119"}) {
     const Model model =
-        Model::Train(TintedSet({40, 40}, 0, 0.03F).dataset, SmallAuto().Set(setting));
+        Model::Train(TintedSet({60, 60}, 0, 0.03F).dataset, SmallAuto().Set(setting));
     double colour = 0;  // A ninth, before validation.
     for (const BlockInfo& block : model.blocks())
       colour += ToText(block.options.Get("sift.content")) == "colour" ? block.weight : 0;

@@ -37,6 +37,27 @@ TEST(Budget, GivesUpFloatsThenMemoryAndThenTheGramMatrix) {
   EXPECT_ERROR(OptionError, "raise --memory", plan(100));
 }
 
+TEST(ChoosingOnASample, LeavesAFairEstimateWhateverTheGroups) {
+  const Options options = SmallAuto().Set("coder.blocks=fine,turned").Set("codebook.words=16");
+  TextureSet set(2, 30, 72);
+  const auto estimate = [&](const Options& own) {
+    return Model::Train(set.dataset, own).summary().estimate.value().value;
+  };
+  for (const bool has_two_sites : {true, false}) {
+    set.dataset.groups.clear();
+    for (int i = 0; i < 60; ++i)  // Or else three groups of each class.
+      set.dataset.groups.push_back(has_two_sites ? std::min(i / 12, 1)
+                                                 : 2 * (i / 20) + set.dataset.labels[i]);
+    const double whole = estimate(options);
+    ASSERT_GT(whole, 0.8);
+    for (const int seed : {0, 1, 2})
+      EXPECT_GT(
+          estimate(
+              Options(options).Set("coder.max_images=40").Set("sample.seed", std::int64_t{seed})),
+          whole - 0.15);
+  }
+}
+
 class Cached : public ::testing::Test {
  protected:
   Cached() {
@@ -80,7 +101,7 @@ TEST_F(Cached, AStoppedRunResumes) {
     EXPECT_THROW(Model::Train(dataset_, options, Caching(5)), std::range_error);
     EXPECT_THAT(heard_, Contains(HasSubstr("Sampling")));
     EXPECT_THAT(heard_, Contains(HasSubstr("of disk in")));
-    ExpectAsWithoutACache(options, "encoded 7 images, and took 5");
+    ExpectAsWithoutACache(options, "encoded 7 training images, and took 5");
     EXPECT_THAT(heard_, ::testing::Not(Contains(HasSubstr("Sampling"))));
   }
 }
@@ -119,7 +140,7 @@ TEST_F(Cached, ANewClassEncodesOnlyItsOwnImages) {
     const Model old = Model::Train(two, options, Caching());
     const Screened screened = Screen(dataset_, {&old.options(), 1});
     const Model grown = old.Retrain(screened, old.options(), Caching());
-    EXPECT_THAT(heard_, Contains(HasSubstr("encoded 4 images, and took 8")));
+    EXPECT_THAT(heard_, Contains(HasSubstr("encoded 4 training images, and took 8")));
     EXPECT_EQ(grown.classes().size(), 3);
     EXPECT_TRUE(grown.ToBytes() == old.Retrain(screened, old.options()).ToBytes());
     EXPECT_ERROR(OptionError, "sift.step cannot change",

@@ -1,3 +1,4 @@
+import json
 import os
 import pickle
 import signal
@@ -9,6 +10,7 @@ import patchlex
 import pytest
 from conftest import SMALL, SMALL_KEYWORDS, run
 from patchlex import _dask
+from PIL import Image
 from sklearn.base import clone
 
 SMALL_AUTO = {"preset": "fast", "codebook_words": 8, "sample_descriptors": 2000}
@@ -108,13 +110,32 @@ def test_runs_share_a_cache_and_a_codebook(data, model, tmp_path):
     assert [each.wait() for each in runs] == [0, 0]
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes() == model.read_bytes()
     again = ["train", data, "-o", tmp_path / "a", "--codebook-from", tmp_path / "a", *cache]
-    assert "encoded 0 images, and took 24" in run(*again, "--set", "svm.c=3").stderr
+    assert "encoded 0 training images, and took 24" in run(*again, "--set", "svm.c=3").stderr
     assert "sift.step cannot change" in run(*again, "--set", "sift.step=9", status=2).stderr
 
     images, labels = patchlex.load_dataset(data)
     grown = patchlex.ImageClassifier(svm_c=3, cache=tmp_path / "cache")
     grown.fit(images, labels, codebook_from=patchlex.load(model))
     assert model_bytes(grown) == (tmp_path / "a").read_bytes()
+
+
+def test_a_file_that_is_decoded_whole_must_fit(model, tmp_path):
+    image = Image.new("RGB", (3000, 2400))
+    image.save(tmp_path / "plain.jpg")
+    image.save(tmp_path / "progressive.jpg", progressive=True)
+    image.save(tmp_path / "whole.webp", method=0)
+    refused = run("predict", model, tmp_path, "--memory", "80M", status=3).stderr
+    assert (refused.count("raise --memory"), "plain" in refused) == (2, False)
+    run("predict", model, tmp_path, "--memory", "200M")
+    assert "smaller model" in run("predict", model, tmp_path, "--memory", "40M", status=2).stderr
+
+
+def test_a_long_list_keeps_its_order(model, tmp_path):
+    for i in range(4100):
+        (tmp_path / f"{i:04}.pgm").write_bytes(b"P5 13 13 255\n" + bytes(169 * (i != 4098)))
+    lines = run("predict", model, tmp_path, "--format", "jsonl", status=3).stdout.splitlines()
+    assert [json.loads(line)["path"][-8:-4] for line in lines] == [f"{i:04}" for i in range(4100)]
+    assert "4098.pgm" in json.loads(lines[4098])["error"]
 
 
 def test_too_little_memory_is_refused_by_name(data, tmp_path):
