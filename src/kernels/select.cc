@@ -1,6 +1,7 @@
 #include "kernels/select.h"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <vector>
 
@@ -23,6 +24,27 @@ constexpr int kFew = 128;
 
 HWY_INLINE IntVector CountWhere(hn::Mask<Floats> mask, IntVector counts) {
   return hn::IfThenElse(hn::RebindMask(kInts, mask), counts + hn::Set(kInts, 1), counts);
+}
+
+// The numbers of the true lanes, at the front. Where no instruction does this, Highway 1.0.3 copies
+// its whole table to the stack in each call.
+HWY_INLINE IntVector TrueLanes(hn::Mask<Ints> mask) {
+  if constexpr (kLanes > 8) {
+    return hn::Compress(hn::Iota(kInts, 0), mask);
+  } else {
+    static constexpr auto kTable = [] {
+      std::array<std::array<int, 8>, 256> table = {};
+      for (int bits = 0; bits < 256; ++bits) {
+        for (int lane = 0, count = 0; lane < 8; ++lane) {
+          if ((bits >> lane & 1) != 0) table[bits][count++] = lane;
+        }
+      }
+      return table;
+    }();
+    std::uint8_t bits[8] = {};
+    hn::StoreMaskBits(kInts, mask, bits);
+    return hn::LoadU(kInts, kTable[bits[0]].data());
+  }
 }
 
 // Deals the scores into kGroups groups. The k-th smallest of the groups' minima is at least the
@@ -158,8 +180,7 @@ int Shortlist(std::span<const float> scores, int k, float margin, int* indices) 
   int count = 0;
   const auto append = [&](int i) HWY_ATTR {
     const auto is_hit = hn::RebindMask(kInts, hn::LoadU(kFloats, &scores[i]) <= limit);
-    hn::StoreU(hn::Compress(hn::Iota(kInts, 0) + hn::Set(kInts, i), is_hit), kInts,
-               indices + count);
+    hn::StoreU(TrueLanes(is_hit) + hn::Set(kInts, i), kInts, indices + count);
     count += static_cast<int>(hn::CountTrue(kInts, is_hit));
   };
   if (Size(scores) <= std::max(16, 3 * k) * kLanes) {  // Many vectors will have a hit.
