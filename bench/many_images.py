@@ -27,7 +27,7 @@ def make_crops(sources: list[Path], folder: Path, count: int) -> Path:
         for number, source in enumerate(sources):
             image = Image.open(source).convert("L").reduce(2)
             for i in range(number, count, len(sources)):
-                x, y = (random.integers(max(side - SIDE, 0) + 1) for side in image.size)
+                x, y = (int(random.integers(max(side - SIDE, 0) + 1)) for side in image.size)
                 image.crop((x, y, x + SIDE, y + SIDE)).save(folder / f"{i}.pgm")
                 lines.append(f"{folder.name}/{i}.pgm,{source.parent.name},{number}")
         listing.write_text("\n".join(lines))

@@ -38,10 +38,10 @@ std::vector<int> DrawGroups(const ClassifierTraining& training, const SvmOptions
 
 }  // namespace
 
-SvmOptions RidgeOptions(const Config& config, bool streams) {
-  // Accuracy is flat from 5 upwards, so C is not searched. A low one needs fewer streamed steps.
+SvmOptions RidgeOptions(const Config& config) {
+  constexpr double kDefaultCost = 50;
   SvmOptions options = config.svm;
-  if (options.c == 0) options.c = streams ? 5 : 50;
+  if (options.c == 0) options.c = kDefaultCost;
   return options;
 }
 
@@ -89,7 +89,7 @@ std::vector<int> ChooseBlocksOnSample(Items items, const ClassifierTraining& tra
       all.groups.empty() ? std::vector<int>() : Select(all.groups, sample);
   const RidgeProblem problem{BlockGrams(*StoreAlone(encoder, Select(items, sample), budget),
                                         Size(encoder.blocks), budget.context()),
-                             RidgeOptions(encoder.config, false),
+                             RidgeOptions(encoder.config),
                              {{labels, all.classes, groups}, training.seed}};
   Reweigh(ChooseWeights(problem, StartingWeights(encoder), AutoOptionsOf(encoder.config).steps,
                         Iota(Size(sample)), budget.context().Within({"Choosing blocks", 0, 1})),

@@ -6,8 +6,8 @@
 
 namespace patchlex {
 
-// With the C that "auto" uses unless it is given.
-SvmOptions RidgeOptions(const Config& config, bool streams);
+// With far fewer items than values, accuracy is flat from C = 5 upwards, so C is not searched.
+SvmOptions RidgeOptions(const Config& config);
 
 // The encoder's weights, scaled to sum to 1.
 std::vector<float> StartingWeights(const Encoder& encoder);

@@ -146,12 +146,12 @@ double Budget::SolverBytes(const Config& config, int rows) const {
          20 * n * classes_;
 }
 
-// A Gram matrix costs as much as reading the vectors once per item, and a streamed solve as much as
-// some hundred times per class.
+// The time on a Gram matrix grows with the square of the items, and that of streaming with the
+// items times the classes.
 bool Budget::Streams(const Config& config) const {
   if (!config.svm.is_linear() || (config.is_auto() && ChoosingItems(config) == items_))
     return false;
-  return items_ > std::max(8192, 128 * classes_) || SolverBytes(config, items_) > spare_;
+  return items_ > std::max(4096, 64 * classes_) || SolverBytes(config, items_) > spare_;
 }
 
 int Budget::HeldOutItems() const {

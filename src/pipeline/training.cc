@@ -76,12 +76,11 @@ class Trainer {
   TrainedClassifier Train(Encoder& encoder) const {
     const Config& config = encoder.config;
     const ClassifierTraining training{labelling_, config.sample.seed};
-    const SvmOptions svm =
-        config.is_auto() ? RidgeOptions(config, budget_.Streams(config)) : config.svm;
     const bool samples = config.is_auto() && budget_.ChoosingItems(config) < Size(items_);
     const std::vector<int> spent =
         samples ? ChooseBlocksOnSample(items_, training, budget_, encoder) : std::vector<int>();
-    if (budget_.Streams(config)) return TrainStreamed(encoder, svm, training, spent);
+    if (budget_.Streams(config)) return TrainStreamed(encoder, config.svm, training, spent);
+    const SvmOptions svm = config.is_auto() ? RidgeOptions(config) : config.svm;
     if (!config.is_auto()) {
       const VectorStore& vectors = *shared_.at(config.Key(Stage::kPooling));
       return FinishClassifier(svm, SvmMachines(svm, vectors, training, context()), vectors,

@@ -23,18 +23,18 @@ TEST(Budget, PlansTheSizeOfEveryCodersVector) {
 }
 
 TEST(Budget, GivesUpFloatsThenMemoryAndThenTheGramMatrix) {
-  const std::vector<Input> inputs(6000, "a.png");
+  const std::vector<Input> inputs(4000, "a.png");
   const Config config(Options().Set("coder.name=llc").Set("sample.descriptors=20000"));
   const auto plan = [&](std::int64_t mebibytes) {
     const Budget budget({&config, 1}, ItemsOf(inputs), 10, Context({.memory = mebibytes << 20}));
-    const auto [precision, folder] = budget.Place({&config, 1}, 6000, 21504);
+    const auto [precision, folder] = budget.Place({&config, 1}, 4000, 21504);
     return std::tuple(precision, folder.empty(), budget.Streams(config));
   };
   EXPECT_EQ(plan(2048), std::tuple(Precision::kFloats, true, false));
-  EXPECT_EQ(plan(600), std::tuple(Precision::kBytes, true, false));
-  EXPECT_EQ(plan(400), std::tuple(Precision::kBytes, false, false));
-  EXPECT_EQ(plan(256), std::tuple(Precision::kBytes, false, true));
-  EXPECT_ERROR(OptionError, "raise --memory", plan(100));
+  EXPECT_EQ(plan(400), std::tuple(Precision::kBytes, true, false));
+  EXPECT_EQ(plan(300), std::tuple(Precision::kBytes, false, false));
+  EXPECT_EQ(plan(200), std::tuple(Precision::kBytes, false, true));
+  EXPECT_ERROR(OptionError, "raise --memory", plan(90));
 }
 
 TEST(ChoosingOnASample, LeavesAFairEstimateWhateverTheGroups) {
