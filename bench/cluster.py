@@ -2,7 +2,9 @@
 
 import sys
 import time
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import distributed
 import numpy as np
@@ -21,7 +23,7 @@ def main(data: str, images: str = "600", preset: str = "default") -> None:
             classifier = patchlex.ImageClassifier(
                 preset=preset, n_jobs=2, cluster=where, verbose=False
             )
-            steps = (
+            steps: tuple[Callable[[], Any], ...] = (
                 partial(classifier.fit, paths[train], labels[train]),
                 partial(classifier.decision_function, paths[test]),
             )

@@ -1,4 +1,4 @@
-"""Whether hiding the hottest patches lowers a score faster than hiding random ones: deletion.py DATA"""
+"""How a score falls when hot or random patches are hidden: deletion.py DATA"""
 
 import sys
 from typing import Any

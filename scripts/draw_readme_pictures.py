@@ -1,5 +1,6 @@
-"""Draws docs/why.jpg and docs/report.png, from generated images of brushed metal. Needs Chromium."""
+"""Draws docs/why.jpg and docs/report.png, from generated plates of metal. Needs Chromium."""
 
+import shlex
 import subprocess
 import tempfile
 from pathlib import Path
@@ -43,9 +44,10 @@ with tempfile.TemporaryDirectory() as name:
             plate(kind, seed).save(work / "plates" / kind / f"{seed:02}.png")
     plate("crack", 100, 0.2).save(work / "new.png")
     browser = "chromium --headless --no-sandbox --hide-scrollbars --window-size=1100,880"
+    docs = shlex.quote(str(DOCS))
     for command in (
-        "patchlex train plates -o model.plx --report report.html".split(),
-        [*"patchlex explain model.plx new.png -o".split(), str(DOCS / "why.jpg")],
-        [*browser.split(), f"--screenshot={DOCS / 'report.png'}", "report.html"],
+        "patchlex train plates -o model.plx --report report.html",
+        f"patchlex explain model.plx new.png -o {docs}/why.jpg",
+        f"{browser} --screenshot={docs}/report.png report.html",
     ):
-        subprocess.run(command, cwd=work, check=True)
+        subprocess.run(shlex.split(command), cwd=work, check=True)

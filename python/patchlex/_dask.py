@@ -16,13 +16,18 @@ def _run(task: bytes, *inputs: _core.Parcel) -> _core.Parcel:
 class Scheduler:
     def __init__(self, client: Any) -> None:
         self._client = client
+        self._name = self._group = ""
+        self._serial = 0
 
     def submit(self, name: str, task: bytes, inputs: list[Any]) -> Any:
+        # Dask deals the tasks of one group to idle workers, rather than to the one with the model.
+        if name != self._name:
+            self._name, self._group = name, f"patchlex_{name}-{uuid.uuid4().hex}"
+        self._serial += 1
         with warnings.catch_warnings():
             # Dask would have large data scattered, but then it dies with its worker.
             warnings.filterwarnings("ignore", "Sending large graph")
-            key = f"patchlex_{name}-{uuid.uuid4().hex}"
-            return self._client.submit(_run, task, *inputs, key=key)
+            return self._client.submit(_run, task, *inputs, key=(self._group, self._serial))
 
     def wait(self, future: Any) -> bool:
         import distributed

@@ -107,8 +107,10 @@ class ClusterWorkers final : public Workers {
            const auto& submit, const auto& take) const {
     constexpr int kAhead = 1024;
     constexpr double kMostBytes = 16 << 20;  // Of a result.
-    const int size = static_cast<int>(
-        std::max(std::min(2 * std::sqrt(items.size()), kMostBytes / bytes_per_item), 1.0));
+    const int batches =
+        RoundUp(static_cast<int>(std::sqrt(items.size())) + 1, 4);  // They share out evenly.
+    const int size = std::max(
+        std::min(DivideUp(Size(items), batches), static_cast<int>(kMostBytes / bytes_per_item)), 1);
     std::deque<Cluster::Future> futures;
     for (int submitted = 0, taken = 0; taken < Size(items); taken += size) {
       for (; submitted < Size(items) && Size(futures) < kAhead; submitted += size)

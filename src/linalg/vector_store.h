@@ -15,7 +15,9 @@ namespace patchlex {
 struct StoreShape {
   // Sums over rows go shard by shard, and then by groups of shards. Machines hold whole shards.
   static constexpr int kShardsPerGroup = 16;
-  int shard_rows() const { return std::max(16, static_cast<int>(2 * std::sqrt(rows))); }
+  int shard_rows() const {
+    return std::max(16, DivideUp(rows, RoundUp(static_cast<int>(std::sqrt(rows) / 2) + 1, 4)));
+  }
 
   std::size_t row_bytes() const {
     std::size_t bytes = 0;
