@@ -62,6 +62,7 @@ def slow_fit(**keywords):
 
 def test_other_threads_run_during_a_fit_and_ctrl_c_ends_it(monkeypatch):
     monkeypatch.setattr(sys, "stderr", io.StringIO())
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts without it.
 
     def interrupt_once_started():
         while "codebook" not in sys.stderr.getvalue():
