@@ -6,6 +6,11 @@
 #include "kernels/targets.h"
 #include "textures.h"
 
+// Fontconfig keeps its configuration behind offsets, which LeakSanitizer cannot follow.
+extern "C" [[gnu::visibility("default")]] const char* __lsan_default_suppressions() {
+  return "leak:libfontconfig";
+}
+
 namespace patchlex::test {
 
 void OnEveryTarget(const std::function<void()>& check) {
