@@ -70,17 +70,22 @@ std::vector<int> ItemsWithout(std::vector<Verdict>& mistakes, const Labelling& l
 
 TrainedClassifier FinishClassifier(const SvmOptions& options, Machines machines,
                                    const VectorStore& vectors, const Labelling& labelling,
-                                   bool with_witness, const Context& context) {
+                                   Detail detail, const Context& context) {
   const HeldOut& held_out = machines.held_out;
   const Calibration calibration = Calibrate(held_out, labelling, options.balanced);
-  TrainingSummary summary{vectors.rows(), machines.c,
-                          EstimateAccuracy(held_out, labelling, options.balanced), held_out.fits(),
-                          LearningCurve(machines, labelling, options.balanced, context)};
+  TrainingSummary summary{vectors.rows(),
+                          machines.c,
+                          EstimateAccuracy(held_out, labelling, options.balanced),
+                          held_out.fits(),
+                          {}};
+  if (detail >= Detail::kCurve)
+    summary.curve = LearningCurve(machines, labelling, options.balanced, context);
   if (summary.estimate) summary.curve.push_back({summary.items, *summary.estimate});
   std::vector<Verdict> verdicts = VerdictsOf(held_out, labelling, calibration);
 
   const Fit fit = machines.fit({Iota(vectors.rows()), {}}, kNoFold, context);
-  std::vector<Verdict> witnessed = WorstMistakes(verdicts, with_witness ? kWitnessedMistakes : 0);
+  std::vector<Verdict> witnessed =
+      WorstMistakes(verdicts, detail == Detail::kWitness ? kWitnessedMistakes : 0);
   const Split without{ItemsWithout(witnessed, labelling), {}};
   const Fit witness = witnessed.empty() ? Fit() : machines.fit(without, kNoFold, context);
   machines.fit = nullptr;  // Frees its matrices.

@@ -10,6 +10,9 @@ namespace patchlex {
 
 constexpr int kWitnessedMistakes = 12;
 
+// How much to find out about a classifier. Each takes more fits, and includes those before it.
+enum class Detail { kEstimate, kCurve, kWitness };
+
 struct TrainedClassifier {
   Classifier classifier;
   TrainingSummary summary;
@@ -24,6 +27,6 @@ struct TrainedClassifier {
 // Fits the machines to all the items, and calibrates them on their held-out scores.
 TrainedClassifier FinishClassifier(const SvmOptions& options, Machines machines,
                                    const VectorStore& vectors, const Labelling& labelling,
-                                   bool with_witness, const Context& context);
+                                   Detail detail, const Context& context);
 
 }  // namespace patchlex

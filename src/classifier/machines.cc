@@ -10,8 +10,11 @@ namespace patchlex {
 // evidence. So there every fold takes one from every class, which keeps their proportions.
 std::vector<Split> ClassifierTraining::Folds(const SvmOptions& options) const {
   const int most = std::max(2, std::ranges::max(labelling.GroupCounts()));
-  return StratifiedFolds(labelling, most < 2 * options.folds ? most : options.folds,
-                         Random(seed, Stream::kFolds));
+  std::vector<Split> folds = StratifiedFolds(
+      labelling, most < 2 * options.folds ? most : options.folds, Random(seed, Stream::kFolds));
+  for (Split& fold : folds)
+    std::erase_if(fold.test, [&](int item) { return std::ranges::binary_search(spent, item); });
+  return folds;
 }
 
 std::vector<float> ClassifierTraining::Costs(const SvmOptions& options, double c,

@@ -49,6 +49,7 @@ struct ClassifierTraining {
 
   Labelling labelling;
   std::uint64_t seed;
+  std::vector<int> spent = {};  // Rising. They have made a choice already, so no fold tests them.
 };
 
 // The machines Σ βᵢ·κ(xᵢ, x) + bias that a split's training items give.

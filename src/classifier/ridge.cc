@@ -1,5 +1,6 @@
 #include "classifier/ridge.h"
 
+#include <array>
 #include <cmath>
 
 #include "kernels/vector_ops.h"
@@ -43,18 +44,33 @@ std::vector<int> Testable(const Labelling& labelling, const std::vector<std::vec
   return items;
 }
 
+// Most data want a high C, around which the loss is flat, but overlapping classes want less. So C
+// falls for as long as that helps, and stays down if the held-out labels are then clearly likelier.
+double ChooseCost(const RidgeProblem& problem, const std::vector<float>& weights,
+                  const std::vector<int>& items, const Context& context) {
+  constexpr std::array kCosts = {50.0, 5.0, 1.0, 0.2, 0.05};
+  constexpr double kClearGain = 3;  // In nats: 20 times as likely.
+  std::vector<double> totals;
+  for (const double c : kCosts) {
+    const Ridge::Validation validation = Ridge(problem, {weights, c}, items, context).Validate();
+    const double total = validation.loss * Size(validation.groups);
+    if (!totals.empty() && total >= totals.back()) break;
+    totals.push_back(total);
+  }
+  return kCosts[totals.back() < totals.front() - kClearGain ? totals.size() - 1 : 0];
+}
+
 }  // namespace
 
-Ridge::Ridge(const RidgeProblem& problem, std::vector<float> weights, std::vector<int> items,
+Ridge::Ridge(const RidgeProblem& problem, RidgeSetting setting, std::vector<int> items,
              Context context)
     : problem_(problem),
-      weights_(std::move(weights)),
+      setting_(std::move(setting)),
       items_(std::move(items)),
       context_(std::move(context)),
       targets_(Size(items_), problem.training.labelling.classes, -1),
       inverse_(Kernel(items_)) {
-  const std::vector<float> costs =
-      problem.training.Costs(problem.options, problem.options.c, items_);
+  const std::vector<float> costs = problem.training.Costs(problem.options, setting_.c, items_);
   for (int i = 0; i < Size(items_); ++i) {
     targets_(i, problem.training.labelling.labels[items_[i]]) = 1;
     // The least ridge is one that single precision can invert, even with identical items.
@@ -69,10 +85,10 @@ PaddedMatrix Ridge::Kernel(std::span<const int> rows) const {
   kernel.Reset(Size(rows), Size(items_));
   context_.ForEachRange(kValidating, Size(rows), kRowsPerTask, [&](int first, int size) {
     std::vector<float> sum(problem_.grams[0].cols());
-    std::vector<const float*> parts(weights_.size());
+    std::vector<const float*> parts(setting_.weights.size());
     for (int i = first; i < first + size; ++i) {
       for (int b = 0; b < Size(parts); ++b) parts[b] = problem_.grams[b].view()[rows[i]].data();
-      kernels::WeightedSum(parts, weights_, sum);
+      kernels::WeightedSum(parts, setting_.weights, sum);
       std::ranges::transform(items_, kernel[i].begin(), [&](int item) { return sum[item] + 1; });
     }
   });
@@ -96,38 +112,45 @@ Matrix<float> Ridge::HeldOutScores(const std::vector<std::vector<int>>& sets) co
   return scores;
 }
 
-// With E the loss's gradient by the held-out scores Y − R, and U_g = P_gg⁻¹·E_g, the gradient by K
-// is P·(U·Aᵀ − B·P), where B is block-diagonal with the blocks U_g·R_gᵀ.
 Ridge::Validation Ridge::Validate() const {
-  const int n = Size(items_);
   const Labelling& all = problem_.training.labelling;
   const std::vector<int> labels = Select(all.labels, items_);
-  const auto groups = all.GroupsAmong(items_);
+  auto groups = all.GroupsAmong(items_);
   const std::vector<int> tested = Testable({labels, all.classes}, groups);
 
-  const Matrix<float> residuals = SolveByGroup(inverse_, groups, coefficients_);
+  Matrix<float> residuals = SolveByGroup(inverse_, groups, coefficients_);
   Matrix<float> scores = SelectRows(targets_, tested);
   kernels::AddScaled(-1, SelectRows(residuals, tested).values(), scores.values());
   const LogLoss loss(scores, Select(labels, tested),
                      problem_.options.balanced ? all.ClassSizes(items_) : std::vector<int>());
   Matrix<float> slopes(Size(tested), all.classes);
-  Validation validation{loss.At(loss.Minimize(), slopes), std::vector<double>(weights_.size())};
-  Matrix<float> e(n, all.classes);
-  for (int i = 0; i < Size(tested); ++i) std::ranges::copy(slopes[i], e[tested[i]].begin());
-  const Matrix<float> u = SolveByGroup(inverse_, groups, e);
+  Validation validation{loss.At(loss.Minimize(), slopes), std::move(groups), std::move(residuals),
+                        Matrix<float>(Size(items_), all.classes)};
+  for (int i = 0; i < Size(tested); ++i)
+    std::ranges::copy(slopes[i], validation.slopes[tested[i]].begin());
+  return validation;
+}
 
-  Matrix<float> transposed(all.classes, n);
+// With E the loss's gradient by the held-out scores Y − R, and U_g = P_gg⁻¹·E_g, the gradient by K
+// is P·(U·Aᵀ − B·P), where B is block-diagonal with the blocks U_g·R_gᵀ.
+std::vector<double> Ridge::Gradient(const Validation& validation) const {
+  const int n = Size(items_);
+  const std::vector<std::vector<int>>& groups = validation.groups;
+  const Matrix<float> u = SolveByGroup(inverse_, groups, validation.slopes);
+
+  Matrix<float> transposed(targets_.cols(), n);
   Transpose(coefficients_, transposed);
   PaddedMatrix inner = Product(u, transposed, context_);
   context_.ForEach(kValidating, Size(groups), [&](int g, int /*worker*/) {
     for (const int i : groups[g]) {
       for (const int j : groups[g])
-        kernels::AddScaled(-kernels::Dot(u[i], residuals[j]), inverse_.view()[j], inner[i]);
+        kernels::AddScaled(-kernels::Dot(u[i], validation.residuals[j]), inverse_.view()[j],
+                           inner[i]);
     }
   });
   const PaddedMatrix by_kernel = Product(inverse_, inner, context_);
 
-  Matrix<float> terms(n, Size(weights_));
+  Matrix<float> terms(n, Size(setting_.weights));
   context_.ForEachRange(kValidating, n, kRowsPerTask, [&](int first, int size) {
     std::vector<float> spread(problem_.grams[0].cols());
     for (int i = first; i < first + size; ++i) {
@@ -136,19 +159,25 @@ Ridge::Validation Ridge::Validate() const {
         terms(i, b) = kernels::Dot(spread, problem_.grams[b].view()[items_[i]]);
     }
   });
+  std::vector<double> gradient(terms.cols());
   for (int i = 0; i < n; ++i) {
-    for (int b = 0; b < terms.cols(); ++b) validation.gradient[b] += terms(i, b);
+    for (int b = 0; b < terms.cols(); ++b) gradient[b] += terms(i, b);
   }
-  return validation;
+  return gradient;
 }
 
-std::vector<float> ChooseWeights(const RidgeProblem& problem, std::vector<float> weights, int steps,
-                                 const std::vector<int>& items, const Context& context) {
+RidgeSetting ChooseSetting(const RidgeProblem& problem, std::vector<float> weights, int steps,
+                           const std::vector<int>& items, const Context& context) {
   constexpr double kRate = 4;
   constexpr float kLeastShare = 0.1F;  // Of the largest weight.
+  const double c =
+      problem.options.c > 0 ? problem.options.c : ChooseCost(problem, weights, items, context);
   for (int step = 0; step < steps; ++step) {
-    const auto [loss, gradient] = Ridge(problem, weights, items, context).Validate();
+    const Ridge ridge(problem, {weights, c}, items, context);
+    const Ridge::Validation validation = ridge.Validate();
+    const double loss = validation.loss;
     if (!(loss > 0)) break;
+    const std::vector<double> gradient = ridge.Gradient(validation);
     const double mean = std::inner_product(gradient.begin(), gradient.end(), weights.begin(), 0.0);
     for (int b = 0; b < Size(weights); ++b)
       weights[b] *=
@@ -159,7 +188,7 @@ std::vector<float> ChooseWeights(const RidgeProblem& problem, std::vector<float>
   std::ranges::replace_if(
       weights, [=](float weight) { return weight < least; }, 0.0F);
   kernels::NormalizeL1(weights);
-  return weights;
+  return {std::move(weights), c};
 }
 
 }  // namespace patchlex

@@ -19,11 +19,15 @@ struct RidgeProblem {
   ClassifierTraining training;
 };
 
+struct RidgeSetting {
+  std::vector<float> weights;  // Of the blocks.
+  double c = 0;
+};
+
 class Ridge {
  public:
   // Trains on `items`. The problem must outlive this.
-  Ridge(const RidgeProblem& problem, std::vector<float> weights, std::vector<int> items,
-        Context context);
+  Ridge(const RidgeProblem& problem, RidgeSetting setting, std::vector<int> items, Context context);
 
   // A row per training item, and a column per class. The biases are the columns' sums.
   FloatView coefficients() const { return coefficients_; }
@@ -34,17 +38,23 @@ class Ridge {
   // among the training items.
   Matrix<float> HeldOutScores(const std::vector<std::vector<int>>& sets) const;
 
+  // What comes of leaving out each group in turn.
   struct Validation {
-    double loss;  // The calibrated LogLoss of leaving out each group in turn.
-    std::vector<double> gradient;
+    double loss;  // The calibrated LogLoss.
+    std::vector<std::vector<int>> groups;
+    Matrix<float> residuals;
+    Matrix<float> slopes;  // Of the loss, by each held-out score.
   };
   Validation Validate() const;
+
+  // Of the validation's loss, by the blocks' weights.
+  std::vector<double> Gradient(const Validation& validation) const;
 
  private:
   kernels::PaddedMatrix Kernel(std::span<const int> rows) const;  // K + 1, with the training items.
 
   const RidgeProblem& problem_;
-  std::vector<float> weights_;
+  RidgeSetting setting_;
   std::vector<int> items_;
   Context context_;
   Matrix<float> targets_;
@@ -52,9 +62,10 @@ class Ridge {
   kernels::PaddedMatrix coefficients_;
 };
 
-// Moves `weights`, which sum to 1, down the gradient of the validation loss on `items`. A few short
-// steps from the prior cannot overfit a small set. Weights that end up small become 0.
-std::vector<float> ChooseWeights(const RidgeProblem& problem, std::vector<float> weights, int steps,
-                                 const std::vector<int>& items, const Context& context);
+// Chooses C by validation on `items`, unless the options give it. Then moves `weights`, which sum
+// to 1, down the gradient of the validation loss. A few short steps from the prior cannot overfit a
+// small set. Weights that end up small become 0.
+RidgeSetting ChooseSetting(const RidgeProblem& problem, std::vector<float> weights, int steps,
+                           const std::vector<int>& items, const Context& context);
 
 }  // namespace patchlex

@@ -17,8 +17,8 @@ std::vector<std::vector<int>> OnePerClass(const Labelling& labelling, std::span<
 
 }  // namespace
 
-// Each fold is scored under weights that the others chose, but by machines that lack only a few of
-// its items, and so are nearly as good as the final one.
+// Each fold is scored under a setting that the others chose, but by machines that lack only a few
+// of its items, and so are nearly as good as the final one.
 Machines RidgeMachines(RidgeProblem given, std::vector<float>& weights, int steps,
                        const Context& context) {
   const auto problem = std::make_shared<RidgeProblem>(std::move(given));
@@ -29,27 +29,29 @@ Machines RidgeMachines(RidgeProblem given, std::vector<float>& weights, int step
                    0,
                    {}};
   held_out.chosen_without.resize(held_out.folds.size());
-  std::vector<std::vector<float>> fold_weights;
+  std::vector<RidgeSetting> fold_settings;
+  const bool has_choice = steps > 0 || problem->options.c == 0;
   std::optional<Ridge> ridge;
   for (const auto& [train, test] : held_out.folds) {
     const Context inner =
-        context.Within({"Cross-validating", Size(fold_weights), Size(held_out.folds)});
-    if (steps > 0) ridge.reset();
-    fold_weights.push_back(ChooseWeights(*problem, weights, steps, train, inner));
-    if (!ridge) ridge.emplace(*problem, fold_weights.back(), everything, inner);
+        context.Within({"Cross-validating", Size(fold_settings), Size(held_out.folds)});
+    if (has_choice) ridge.reset();
+    fold_settings.push_back(ChooseSetting(*problem, weights, steps, train, inner));
+    if (!ridge) ridge.emplace(*problem, fold_settings.back(), everything, inner);
     const Matrix<float> scores = ridge->HeldOutScores(OnePerClass(labelling, test));
     for (const int item : test) std::ranges::copy(scores[item], held_out.scores[0][item].begin());
   }
   ridge.reset();
-  weights = ChooseWeights(*problem, weights, steps, everything,
-                          context.Within({"Choosing blocks", 0, 1}));
+  const RidgeSetting setting = ChooseSetting(*problem, weights, steps, everything,
+                                             context.Within({"Choosing blocks", 0, 1}));
+  weights = setting.weights;
 
   const auto fit = [=](const Split& split, int fold, const Context& inner) {
-    return Ridge(*problem, fold == kNoFold ? weights : fold_weights[fold], split.train,
+    return Ridge(*problem, fold == kNoFold ? setting : fold_settings[fold], split.train,
                  inner.Within({kTrainingStage, 0, 1}))
         .ToFit(split.test);
   };
-  return {problem->options.c, std::move(held_out), fit, problem->training.RandomOrder()};
+  return {setting.c, std::move(held_out), fit, problem->training.RandomOrder()};
 }
 
 }  // namespace patchlex

@@ -4,8 +4,8 @@
 
 namespace patchlex {
 
-// Moves `weights` as ChooseWeights() does, and validates that choice: no held-out score comes from
-// weights that its item helped to choose.
+// Chooses C and moves `weights` as ChooseSetting() does, and validates that choice: no held-out
+// score comes from a setting that its item helped to choose.
 Machines RidgeMachines(RidgeProblem problem, std::vector<float>& weights, int steps,
                        const Context& context);
 

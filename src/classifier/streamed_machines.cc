@@ -14,12 +14,6 @@ std::vector<Split> PartsOf(const HoldOut& hold_out, const Labelling& labelling, 
   return parts;
 }
 
-Matrix<float> Widened(FloatView betas, int classes, int items) {
-  Matrix<float> widened(classes, items);
-  Copy(betas.Cols(0, items), widened);
-  return widened;
-}
-
 // A row per item, from a row per class.
 Matrix<float> ScoresOf(FloatView by_class, std::span<const int> items) {
   Matrix<float> scores(Size(items), by_class.rows());
@@ -31,23 +25,19 @@ Matrix<float> ScoresOf(FloatView by_class, std::span<const int> items) {
 
 }  // namespace
 
-HoldOut::HoldOut(const SvmOptions& options, const ClassifierTraining& training,
-                 std::span<const int> barred, int most) {
+HoldOut::HoldOut(const SvmOptions& options, const ClassifierTraining& training, int most) {
   const Labelling& labelling = training.labelling;
   std::vector<int> pool;
   for (Split& fold : training.Folds(options)) {
-    std::erase_if(fold.test, [&](int item) { return std::ranges::binary_search(barred, item); });
     if (fold.test.size() > pool.size()) pool = std::move(fold.test);
   }
-  Random random(training.seed, Stream::kSubset, 4);
-  random.Shuffle(pool);
+  Random(training.seed, Stream::kSubset, 4).Shuffle(pool);
   std::vector<int> ranks(labelling.labels.size());
   std::vector<int> seen(labelling.classes);
   for (const int item : pool) ranks[item] = options.balanced ? seen[labelling.labels[item]]++ : 0;
   std::ranges::stable_sort(pool, {},
                            [&](int item) { return ranks[item]; });  // Rare classes get in.
   pool.resize(tested = std::min(most, Size(pool)));
-  random.Shuffle(pool);
 
   enum Role { kTested, kTrained, kSetAside };
   std::vector<int> roles(ranks.size(), kTrained);
@@ -74,8 +64,8 @@ Machines StreamedMachines(const SvmOptions& options, Loss loss, const VectorStor
 
   // Rising costs, for as long as they help.
   HeldOut held_out{PartsOf(hold_out, training.labelling, options.folds), {}, Size(costs) / 2, {}};
-  const auto best = std::make_shared<Matrix<float>>();
   Matrix<float> betas(classes, vectors.rows());
+  const auto best = std::make_shared<Matrix<float>>(betas);
   for (int k = 0; k < Size(costs) && hold_out.tested > 0; ++k) {
     const Matrix<float> scores =
         solver->Solve(training.Costs(options, costs[k], held_out.folds[0].train),
@@ -93,7 +83,7 @@ Machines StreamedMachines(const SvmOptions& options, Loss loss, const VectorStor
     const int rows =
         std::max({split.train.back() + 1, split.test.empty() ? 0 : std::ranges::max(split.test) + 1,
                   solver->sample_rows()});
-    Fit fit{Widened(is_whole ? *best : FloatView(), classes, rows), {}, {}};
+    Fit fit{is_whole ? *best : Matrix<float>(classes, rows), {}, {}};
     const float tolerance = (fold == kNoFold ? options : options.ForValidation()).tolerance;
     fit.scores = ScoresOf(
         solver->Solve(training.Costs(options, c, split.train), tolerance, fit.betas, inner),

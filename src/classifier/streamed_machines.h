@@ -9,9 +9,8 @@ namespace patchlex {
 // An order for the items: those to test, then those to train on, and then the rest of the tested
 // items' groups. Each part is in random order.
 struct HoldOut {
-  // Tests at most `most` items, and none of `barred`, which rise.
-  HoldOut(const SvmOptions& options, const ClassifierTraining& training,
-          std::span<const int> barred, int most);
+  // Tests at most `most` items.
+  HoldOut(const SvmOptions& options, const ClassifierTraining& training, int most);
 
   std::vector<int> order;
   int tested = 0;

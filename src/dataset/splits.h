@@ -36,6 +36,22 @@ struct Labelling {
   std::span<const int> groups;  // As in Dataset.
 };
 
+// The labels and groups of some items, in their order.
+class SelectedLabels {
+ public:
+  SelectedLabels(const Labelling& all, std::span<const int> items)
+      : labels_(Select(all.labels, items)),
+        groups_(all.groups.empty() ? std::vector<int>() : Select(all.groups, items)),
+        classes_(all.classes) {}
+
+  Labelling view() const { return {labels_, classes_, groups_}; }
+
+ private:
+  std::vector<int> labels_;
+  std::vector<int> groups_;
+  int classes_;
+};
+
 constexpr int kMaxClasses = 10'000;
 
 // Throws a DataError unless the data set is consistent, and has two or more classes with items.

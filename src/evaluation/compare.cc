@@ -56,21 +56,25 @@ void AddSplit(std::span<const Config> configs, const Screened& screened, const S
               const Context& context, const SplitObserver& observer,
               std::span<Evaluation> evaluations) {
   const Dataset& dataset = screened.dataset;
-  TrainedPipelines trained = TrainPipelines(configs, screened.Subset(split.train), context);
+  TrainedPipelines trained =
+      TrainPipelines(configs, screened.Subset(split.train), context,
+                     {.detail = observer ? Detail::kCurve : Detail::kEstimate});
   const std::vector<Item> all = ItemsOf(dataset.inputs, screened.surveys);
   std::vector verdicts(configs.size(), std::vector<Verdict>(split.test.size()));
   Matrix<double> seconds(Size(configs), Size(split.test));
-  EncodeEach("Testing", trained.encoders, Select(all, split.test), context,
-             [&](int i, const EncodingWorker& worker) {
-               std::vector<float> scores(dataset.classes.size());
-               for (int c = 0; c < Size(configs); ++c) {
-                 const Classifier& classifier = trained.classifiers[c].classifier;
-                 classifier.Score(worker.vector(c), scores);
-                 verdicts[c][i] = {split.test[i], dataset.labels[split.test[i]],
-                                   classifier.Probabilities(scores), BestClass(scores)};
-                 for (const auto& [stage, time] : worker.Seconds(c)) seconds(c, i) += time;
-               }
-             });
+  WorkerPool workers(trained.encoders, context.threads());
+  context.ForEach("Testing", Size(split.test), [&](int i, int number) {
+    EncodingWorker& worker = workers[number];
+    ThrowIf(worker.Encode(all[split.test[i]]));
+    std::vector<float> scores(dataset.classes.size());
+    for (int c = 0; c < Size(configs); ++c) {
+      const Classifier& classifier = trained.classifiers[c].classifier;
+      classifier.Score(worker.vector(c), scores);
+      verdicts[c][i] = {split.test[i], dataset.labels[split.test[i]],
+                        classifier.Probabilities(scores), BestClass(scores)};
+      for (const auto& [stage, time] : worker.Seconds(c)) seconds(c, i) += time;
+    }
+  });
   for (int c = 0; c < Size(configs); ++c) {
     evaluations[c].splits.push_back(ScoreOf(verdicts[c], dataset.classes, dataset.groups));
     evaluations[c].training_items.push_back(split.train);

@@ -38,13 +38,6 @@ std::vector<int> DrawGroups(const ClassifierTraining& training, const SvmOptions
 
 }  // namespace
 
-SvmOptions RidgeOptions(const Config& config) {
-  constexpr double kDefaultCost = 50;
-  SvmOptions options = config.svm;
-  if (options.c == 0) options.c = kDefaultCost;
-  return options;
-}
-
 std::vector<float> StartingWeights(const Encoder& encoder) {
   std::vector<float> weights = encoder.weights();
   kernels::NormalizeL1(weights);
@@ -77,24 +70,23 @@ std::vector<kernels::PaddedMatrix> BlockGrams(VectorStore& vectors, int blocks,
   return grams;
 }
 
-std::vector<int> ChooseBlocksOnSample(Items items, const ClassifierTraining& training,
-                                      const Budget& budget, Encoder& encoder) {
-  const Labelling& all = training.labelling;
+double ChooseBlocksOnSample(Items items, ClassifierTraining& training, const Budget& budget,
+                            Encoder& encoder) {
   const int count = budget.ChoosingItems(encoder.config);
   std::vector<int> drawn = DrawGroups(training, encoder.config.svm, count);
   const std::vector<int> sample =
       Select(drawn, Random(training.seed, Stream::kSubset, 2).Subset(count, Size(drawn)));
-  const std::vector<int> labels = Select(all.labels, sample);
-  const std::vector<int> groups =
-      all.groups.empty() ? std::vector<int>() : Select(all.groups, sample);
+  const SelectedLabels labels(training.labelling, sample);
   const RidgeProblem problem{BlockGrams(*StoreAlone(encoder, Select(items, sample), budget),
                                         Size(encoder.blocks), budget.context()),
-                             RidgeOptions(encoder.config),
-                             {{labels, all.classes, groups}, training.seed}};
-  Reweigh(ChooseWeights(problem, StartingWeights(encoder), AutoOptionsOf(encoder.config).steps,
-                        Iota(Size(sample)), budget.context().Within({"Choosing blocks", 0, 1})),
-          encoder);
-  return drawn;
+                             encoder.config.svm,
+                             {labels.view(), training.seed}};
+  const RidgeSetting setting =
+      ChooseSetting(problem, StartingWeights(encoder), AutoOptionsOf(encoder.config).steps,
+                    Iota(Size(sample)), budget.context().Within({"Choosing blocks", 0, 1}));
+  Reweigh(setting.weights, encoder);
+  training.spent = std::move(drawn);
+  return setting.c;
 }
 
 }  // namespace patchlex

@@ -6,9 +6,6 @@
 
 namespace patchlex {
 
-// With far fewer items than values, accuracy is flat from C = 5 upwards, so C is not searched.
-SvmOptions RidgeOptions(const Config& config);
-
 // The encoder's weights, scaled to sum to 1.
 std::vector<float> StartingWeights(const Encoder& encoder);
 
@@ -22,8 +19,8 @@ std::unique_ptr<VectorStore> StoreAlone(const Encoder& encoder, Items items, con
 std::vector<kernels::PaddedMatrix> BlockGrams(VectorStore& vectors, int blocks,
                                               const Context& context);
 
-// Returns the items of the sample's groups, in rising order: no estimate may test them.
-std::vector<int> ChooseBlocksOnSample(Items items, const ClassifierTraining& training,
-                                      const Budget& budget, Encoder& encoder);
+// Reweighs the encoder, and marks the sample's groups as spent. Returns the sample's C.
+double ChooseBlocksOnSample(Items items, ClassifierTraining& training, const Budget& budget,
+                            Encoder& encoder);
 
 }  // namespace patchlex

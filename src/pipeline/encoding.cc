@@ -6,16 +6,6 @@
 
 namespace patchlex {
 
-void EncodeEach(std::string_view stage, std::span<const Encoder> encoders, Items items,
-                const Context& context,
-                const std::function<void(int, const EncodingWorker&)>& take) {
-  WorkerPool workers(encoders, context.threads());
-  context.ForEach(stage, Size(items), [&](int i, int number) {
-    ThrowIf(workers[number].Encode(items[i]));
-    take(i, workers[number]);
-  });
-}
-
 void StreamOutcomes(const Model& model, Output output, Items items, const Context& outer,
                     const OutcomeHandler& handle) {
   const Classifier* classifier =

@@ -8,11 +8,6 @@
 
 namespace patchlex {
 
-// Calls take(i, worker), from any thread, once the worker holds the vectors of items[i].
-void EncodeEach(std::string_view stage, std::span<const Encoder> encoders, Items items,
-                const Context& context,
-                const std::function<void(int, const EncodingWorker&)>& take);
-
 enum class Output { kScores, kVectors };
 
 // An outcome's `item` is its place among `items`.

@@ -45,7 +45,7 @@ class Trainer {
       : items_(ItemsOf(screened.dataset.inputs, screened.surveys)),
         labelling_(screened.dataset),
         budget_(configs, items_, labelling_.classes, context, extras.codebook),
-        with_witness_(extras.with_witness) {
+        detail_(extras.detail) {
     if (extras.codebook != nullptr) budget_.Announce();
   }
 
@@ -75,16 +75,15 @@ class Trainer {
   // Under "auto", also weighs the encoder's blocks, and drops those that do not help.
   TrainedClassifier Train(Encoder& encoder) const {
     const Config& config = encoder.config;
-    const ClassifierTraining training{labelling_, config.sample.seed};
+    SvmOptions svm = config.svm;
+    ClassifierTraining training{labelling_, config.sample.seed};
     const bool samples = config.is_auto() && budget_.ChoosingItems(config) < Size(items_);
-    const std::vector<int> spent =
-        samples ? ChooseBlocksOnSample(items_, training, budget_, encoder) : std::vector<int>();
-    if (budget_.Streams(config)) return TrainStreamed(encoder, config.svm, training, spent);
-    const SvmOptions svm = config.is_auto() ? RidgeOptions(config) : config.svm;
+    if (samples) svm.c = ChooseBlocksOnSample(items_, training, budget_, encoder);
+    if (budget_.Streams(config)) return TrainStreamed(encoder, training);
     if (!config.is_auto()) {
       const VectorStore& vectors = *shared_.at(config.Key(Stage::kPooling));
       return FinishClassifier(svm, SvmMachines(svm, vectors, training, context()), vectors,
-                              labelling_, with_witness_, context());
+                              labelling_, detail_, context());
     }
 
     const std::unique_ptr<VectorStore> vectors = StoreAlone(encoder, items_, budget_);
@@ -98,26 +97,20 @@ class Trainer {
     }
     Machines machines = RidgeMachines(std::move(problem), weights,
                                       samples ? 0 : AutoOptionsOf(config).steps, context());
-    for (Split& fold : machines.held_out.folds)
-      std::erase_if(fold.test, [&](int item) { return std::ranges::binary_search(spent, item); });
     if (!samples) {
       vectors->Weigh(weights);
       Reweigh(weights, encoder);
     }
-    return FinishClassifier(svm, std::move(machines), *vectors, labelling_, with_witness_,
-                            context());
+    return FinishClassifier(svm, std::move(machines), *vectors, labelling_, detail_, context());
   }
 
  private:
-  TrainedClassifier TrainStreamed(const Encoder& encoder, const SvmOptions& svm,
-                                  const ClassifierTraining& given,
-                                  std::span<const int> spent) const {
-    const HoldOut hold_out(svm, given, spent, budget_.HeldOutItems());
+  TrainedClassifier TrainStreamed(const Encoder& encoder, const ClassifierTraining& given) const {
+    const SvmOptions& svm = encoder.config.svm;
+    const HoldOut hold_out(svm, given, budget_.HeldOutItems());
     const std::vector<int>& order = hold_out.order;
-    const std::vector<int> labels = Select(labelling_.labels, order);
-    const std::vector<int> groups =
-        labelling_.groups.empty() ? std::vector<int>() : Select(labelling_.groups, order);
-    const ClassifierTraining training{{labels, labelling_.classes, groups}, given.seed};
+    const SelectedLabels labels(labelling_, order);
+    const ClassifierTraining training{labels.view(), given.seed};
     const std::unique_ptr<VectorStore> vectors =
         StoreAlone(encoder, Select(items_, order), budget_);
     const Loss loss = encoder.config.is_auto() ? Loss::kSquared : Loss::kSquaredHinge;
@@ -125,7 +118,7 @@ class Trainer {
         FinishClassifier(svm,
                          StreamedMachines(svm, loss, *vectors, training, hold_out,
                                           budget_.ClassesAtOnce(vectors->cols()), context()),
-                         *vectors, training.labelling, with_witness_, context());
+                         *vectors, training.labelling, detail_, context());
     for (std::vector<Verdict>* verdicts : {&trained.verdicts, &trained.witnessed}) {
       for (Verdict& verdict : *verdicts) verdict.item = order[verdict.item];
     }
@@ -135,7 +128,7 @@ class Trainer {
   std::vector<Item> items_;
   Labelling labelling_;
   Budget budget_;
-  bool with_witness_;
+  Detail detail_;
   std::map<std::string, std::unique_ptr<VectorStore>> shared_;
 };
 

@@ -15,7 +15,7 @@ struct TrainedPipelines {
 
 struct TrainingExtras {
   const Model* codebook = nullptr;  // Whose blocks to use, in place of learning any.
-  bool with_witness = false;
+  Detail detail = Detail::kCurve;
 };
 
 // An encoder and a classifier per configuration.

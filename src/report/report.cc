@@ -93,8 +93,8 @@ Model Report::Train(const Screened& screened, const Options& options,
                     const std::optional<Model>& codebook) {
   const Config config(options);
   const Dataset& dataset = screened.dataset;
-  TrainedPipelines trained =
-      TrainPipelines({&config, 1}, screened, context_, {codebook ? &*codebook : nullptr, true});
+  TrainedPipelines trained = TrainPipelines({&config, 1}, screened, context_,
+                                            {codebook ? &*codebook : nullptr, Detail::kWitness});
   const Json job = {{"title", "Training report"}, {"stages", clock_->Stop()}};
   Model model = trained.TakeModel(0, dataset);
   TrainedClassifier& own = trained.classifiers[0];

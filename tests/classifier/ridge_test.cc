@@ -64,7 +64,7 @@ class TwoBlocks : public ::testing::Test {
 
 TEST_F(TwoBlocks, TheCoefficientsAreOptimal) {
   const RidgeProblem problem = Problem();
-  const Ridge ridge(problem, {0.7F, 0.3F}, Iota(kItems), context_);
+  const Ridge ridge(problem, {{0.7F, 0.3F}, 2}, Iota(kItems), context_);
   for (int i = 0; i < kItems; ++i)  // At the optimum, α = 2C·residual.
     EXPECT_NEAR(ridge.coefficients()(i, 1),
                 4 * ((labels_[i] == 1 ? 1 : -1) - Score(ridge, Iota(kItems), 0.7F, i, 1)), 1e-3);
@@ -76,25 +76,43 @@ TEST_F(TwoBlocks, ValidationEqualsLeavingOutEachGroupAndHasItsGradient) {
   for (int first = 0; first < kItems; first += 3) {
     std::vector<int> rest = Iota(kItems);
     rest.erase(rest.begin() + first, rest.begin() + first + 3);
-    const Ridge ridge(problem, {0.5F, 0.5F}, rest, context_);
+    const Ridge ridge(problem, {{0.5F, 0.5F}, 2}, rest, context_);
     for (int i = 0; i < 9; ++i)
       scores(first + i / 3, i % 3) = Score(ridge, rest, 0.5F, first + i / 3, i % 3);
   }
-  const Ridge whole(problem, {0.5F, 0.5F}, Iota(kItems), context_);
+  const Ridge whole(problem, {{0.5F, 0.5F}, 2}, Iota(kItems), context_);
   EXPECT_LT(MaxDifference(whole.HeldOutScores(GroupMembers(groups_, kItems / 3)).values(),
                           scores.values()),
             1e-3);
   const LogLoss loss(scores, labels_, {});
   const auto validate = [&](float weight) {
-    return Ridge(problem, {weight, 0.5F}, Iota(kItems), context_).Validate();
+    return Ridge(problem, {{weight, 0.5F}, 2}, Iota(kItems), context_).Validate();
   };
   EXPECT_NEAR(validate(0.5F).loss, loss.At(loss.Minimize()), 1e-4);
-  EXPECT_NEAR(validate(0.5F).gradient[0], (validate(0.52F).loss - validate(0.48F).loss) / 0.04,
-              0.01);
+  EXPECT_NEAR(whole.Gradient(whole.Validate())[0],
+              (validate(0.52F).loss - validate(0.48F).loss) / 0.04, 0.01);
 }
 
 TEST_F(TwoBlocks, TheTellingBlockWins) {
-  EXPECT_GT(ChooseWeights(Problem(), {0.1F, 0.9F}, 8, Iota(kItems), context_)[0], 0.5);
+  EXPECT_GT(ChooseSetting(Problem(), {0.1F, 0.9F}, 8, Iota(kItems), context_).weights[0], 0.5);
+}
+
+// Two classes, `gap` apart along one of as many axes as there are items: a high C fits the noise.
+double CostFor(float gap, const SvmOptions& options, int items = 300) {
+  Matrix<float> vectors = Uniform(items, 300, 3, -0.1F, 0.1F);
+  std::vector<int> labels(items);
+  for (int i = 1; i < items; i += 2) {
+    labels[i] = 1;
+    vectors(i, 0) += gap;
+  }
+  const RidgeProblem problem{{LinearGram(vectors, Context())}, options, {{labels, 2}, 0}};
+  return ChooseSetting(problem, {1}, 0, Iota(items), Context()).c;
+}
+
+TEST(Ridge, CFallsOnlyOnClearEvidenceAndUnlessItIsGiven) {
+  EXPECT_LE(CostFor(0.2F, {}), 1);
+  EXPECT_EQ(CostFor(0.2F, {}, 10), 50);
+  EXPECT_EQ(CostFor(0.2F, {.c = 700}), 700);
 }
 
 }  // namespace

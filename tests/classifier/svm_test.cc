@@ -111,7 +111,7 @@ TrainedClassifier Train(const SvmOptions& options, const Overlapping& data) {
   const Labelling labelling(data.labels, 2);
   const LocalStore vectors(data.x);
   return FinishClassifier(options, SvmMachines(options, vectors, {labelling, 0}, Context()),
-                          vectors, labelling, true, Context());
+                          vectors, labelling, Detail::kWitness, Context());
 }
 
 TEST(IntersectionSvm, DecidesAsLibSvmDoes) {
@@ -192,14 +192,14 @@ TEST(Classifier, TheCurveRisesAndTheWitnessRepeatsMistakesThatTheClassifierFits)
   EXPECT_EQ(BestClass(scores), 1);
 }
 
-TEST(HoldOut, PartsNoGroupSparesBarredItemsAndTestsRareClasses) {
+TEST(HoldOut, PartsNoGroupSparesSpentItemsAndTestsRareClasses) {
   std::vector<int> labels(600);
   std::vector<int> groups(600);
   for (int i = 0; i < 600; ++i) {
     labels[i] = i < 570 ? 0 : 1;
     groups[i] = i / 3;
   }
-  const HoldOut hold_out({}, {{labels, 2, groups}, 0}, Iota(300), 8);
+  const HoldOut hold_out({}, {{labels, 2, groups}, 0, Iota(300)}, 8);
   EXPECT_THAT(hold_out.order, ::testing::UnorderedElementsAreArray(Iota(600)));
   const auto tested = std::span(hold_out.order).first(hold_out.tested);
   EXPECT_THAT(Labelling(labels, 2).ClassSizes(tested), ::testing::ElementsAre(4, 4));
@@ -212,12 +212,12 @@ TEST(HoldOut, PartsNoGroupSparesBarredItemsAndTestsRareClasses) {
 TEST(StreamedMachines, AreAsAccurateAsThoseOnAGramMatrixAndEstimateIt) {
   const Overlapping data(2500, 2);
   const Labelling labelling(data.labels, 2);
-  HoldOut hold_out({}, {labelling, 0}, {}, 500);  // The items are in no order, so any will do.
+  HoldOut hold_out({}, {labelling, 0}, 500);  // The items are in no order, so any will do.
   const LocalStore vectors(data.x, Precision::kBytes);
   const TrainedClassifier streamed = FinishClassifier(
       {},
       StreamedMachines({}, Loss::kSquaredHinge, vectors, {labelling, 0}, hold_out, 2, Context()),
-      vectors, labelling, false, Context());
+      vectors, labelling, Detail::kCurve, Context());
   const double accuracy = HeldOutAccuracy(streamed.classifier);
   EXPECT_NEAR(accuracy,
               HeldOutAccuracy(Train({.c = streamed.summary.c, .folds = 2}, data).classifier),
