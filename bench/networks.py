@@ -1,6 +1,6 @@
-"""A linear classifier on frozen networks, on patchlex's splits: networks.py DATA [RESULTS]
+"""A linear classifier on frozen networks, on patchlex's splits: networks.py TABLE DATA [RESULTS]
 
-Needs torch, timm and transformers. The arguments are those of reproduce.py.
+TABLE is accuracy or time, and the rest is as for reproduce.py. Needs torch, timm and transformers.
 """
 
 import sys
@@ -14,7 +14,7 @@ import patchlex
 import timm
 import torch
 from PIL import Image
-from runs import FOLDERS, Runner, accuracy
+from runs import FOLDERS, SHARED, Runner, accuracy
 from sklearn.linear_model import RidgeClassifierCV
 from sklearn.metrics import balanced_accuracy_score
 from sklearn.preprocessing import normalize
@@ -24,9 +24,10 @@ from transformers import AutoModel
 # The splits do not depend on the pipeline, so the cheapest one lists them.
 SPLITS_ONLY = "--coder hard --set sift.step=64 --set codebook.words=2 --set svm.c=0.001"
 MEAN, DEVIATION = np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], np.float32)
+Network = Callable[[Any], Any]
 
 
-def features(network: Callable[[Any], Any], paths: list[Path]) -> Any:
+def features(network: Network, paths: list[Path]) -> Any:
     """Of whole images at 224 × 224."""
 
     def pixels(path: Path) -> Any:
@@ -41,36 +42,42 @@ def features(network: Callable[[Any], Any], paths: list[Path]) -> Any:
     return normalize(np.concatenate(rows))
 
 
-def main(data: str, results: str = "build/results") -> None:
-    dinov2 = AutoModel.from_pretrained("facebook/dinov2-small").eval()
-    resnet = timm.create_model("resnet18.a1_in1k", pretrained=True, num_classes=0).eval()
-    networks = {"DINOv2-small": lambda batch: dinov2(batch).pooler_output, "ResNet-18": resnet}
-    runner = Runner(Path(data), Path(results))
-
+def accuracies(networks: dict[str, Network], runner: Runner) -> None:
     header("Accuracy", "Data", *networks)
-    for protocol in filter(runner.has, ("kth-tips", "scene-15", "caltech-101")):
+    for protocol in SHARED:
         (ours,) = runner.run(protocol, 5, SPLITS_ONLY)
-        paths = sorted((runner.data / FOLDERS[protocol]).glob("*/*"))
-        labels = np.array([path.parent.name for path in paths])
+        paths, labels = map(np.array, patchlex.load_dataset(runner.data / FOLDERS[protocol]))
+        numbers = {str(path): number for number, path in enumerate(paths)}
         cells = []
         for network in networks.values():
-            x, scores = features(network, paths), []
+            x, scores = features(network, list(paths)), []
             for training_images in ours["training_images"]:
-                train = np.isin(list(map(str, paths)), training_images)
+                train = [numbers[path] for path in training_images]
+                test = np.delete(np.arange(len(paths)), train)
                 fitted = RidgeClassifierCV(np.logspace(-3, 1, 9)).fit(x[train], labels[train])
-                scores.append(balanced_accuracy_score(labels[~train], fitted.predict(x[~train])))
+                scores.append(balanced_accuracy_score(labels[test], fitted.predict(x[test])))
             cells.append(accuracy({"splits": scores}))
         row(protocol.title(), *cells)
 
+
+def times(networks: dict[str, Network], runner: Runner) -> None:
     torch.set_num_threads(1)
     header("File to vector on one thread", "Method", "ms")
-    sample = sorted((runner.data / FOLDERS["scene-15"]).glob("*/*"))[::150]
+    sample = patchlex.load_dataset(runner.data / FOLDERS["scene-15"])[0][::140]
     jobs = {name: partial(features, network, sample) for name, network in networks.items()}
     for preset in ("default", "fast"):
         encoder = patchlex.ImageEncoder(preset=preset, verbose=False).fit(sample)
         jobs[f"patchlex `{preset}`"] = partial(encoder.set_params(n_jobs=1).transform, sample)
     for name, timed in zip(jobs, race(list(jobs.values()), 2), strict=True):
         row(name, 1000 * timed.seconds / len(sample))
+
+
+def main(table: str, *folders: str) -> None:
+    runner = Runner.on(*folders)
+    dinov2 = AutoModel.from_pretrained("facebook/dinov2-small").eval()
+    resnet = timm.create_model("resnet18.a1_in1k", pretrained=True, num_classes=0).eval()
+    networks = {"DINOv2-small": lambda batch: dinov2(batch).pooler_output, "ResNet-18": resnet}
+    {"accuracy": accuracies, "time": times}[table](networks, runner)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
 """Prints one table of docs/papers.md or docs/accuracy.md: reproduce.py TABLE DATA [RESULTS]
 
-DATA holds the folders that runs.FOLDERS names; a missing one is passed over. Finished runs are kept
-in RESULTS, build/results by default: empty it after a change to the code.
+DATA holds the folders that runs.FOLDERS names, of which uiuc-sport and caltech256 may be missing.
+Finished runs are kept in RESULTS, build/results by default: empty it after a change to the code or
+the data.
 """
 
 import sys
@@ -11,13 +12,13 @@ from typing import Any
 
 import numpy as np
 import patchlex
+from matplotlib import pyplot
 from PIL import Image
-from runs import FOLDERS, Runner, accuracy, difference
+from runs import FOLDERS, SHARED, Runner, accuracy, difference
 from timing import header, race, row
 
 PAPER = "--preset low-rank-paper"
 SALIENCY = "--preset saliency-paper"
-SHARED = ("scene-15", "caltech-101", "kth-tips")
 
 
 def coders(**published: float) -> tuple[int, str, dict[str, float]]:
@@ -51,7 +52,7 @@ CELLS: dict[str, list[tuple[int, str, dict[str, float]]]] = {
         coders(hard=79.98, salient=85.44, lsc=82.79, sparse=82.74, laplacian=85.31, lcsrc=87.23),
         (3, "--preset intersection-codebook", {"intersection-codebook": 83.54}),
         (10, f"{PAPER} --coder llc", {"llc": 81.77}),
-        (10, SALIENCY, {"alc": 86.0}),
+        (10, f"{SALIENCY} --set image.max_side=300", {"alc": 86.0}),  # As in its paper.
         (10, PAPER, {"lrsc": 88.17}),
     ],
     "caltech-256": [
@@ -70,8 +71,6 @@ CELLS: dict[str, list[tuple[int, str, dict[str, float]]]] = {
 
 
 def draw(points: dict[str, list[tuple[str, float, float]]], path: Path) -> None:
-    from matplotlib import pyplot
-
     pyplot.rcParams["svg.fonttype"] = "none"
     figure, panels = pyplot.subplots(
         1, len(points), figsize=(3.4 * len(points), 3.2), layout="constrained", squeeze=False
@@ -205,7 +204,7 @@ def presets(runner: Runner) -> None:
         "Within its interval",
         "Calibration error",
     )
-    for protocol in filter(runner.has, SHARED):
+    for protocol in SHARED:
         for preset in ("default", "fast"):
             (result,) = runner.run(protocol, 5, f"--preset {preset}")
             estimates = result["estimates"]
@@ -244,4 +243,4 @@ TABLES = {
 if __name__ == "__main__":
     if len(sys.argv) < 3 or sys.argv[1] not in TABLES:
         sys.exit(f"{__doc__}\nTABLE is one of {', '.join(TABLES)}.")
-    TABLES[sys.argv[1]](Runner(Path(sys.argv[2]), Path((*sys.argv, "build/results")[3])))
+    TABLES[sys.argv[1]](Runner.on(*sys.argv[2:]))

@@ -19,12 +19,20 @@ FOLDERS = {
     "uiuc-sport": "uiuc-sport",
     "caltech-256": "caltech256",
 }
+SHARED = ("scene-15", "caltech-101", "kth-tips")
 
 
 @dataclass(frozen=True)
 class Runner:
     data: Path  # Holds the folders above.
     kept: Path
+
+    @classmethod
+    def on(cls, data: str, kept: str = "build/results") -> "Runner":
+        runner = cls(Path(data).resolve(), Path(kept))
+        if missing := [FOLDERS[protocol] for protocol in SHARED if not runner.has(protocol)]:
+            raise SystemExit(f"{data} lacks {', '.join(missing)}")
+        return runner
 
     def has(self, protocol: str) -> bool:
         return (self.data / FOLDERS[protocol]).is_dir()

@@ -44,20 +44,33 @@ std::vector<int> Testable(const Labelling& labelling, const std::vector<std::vec
   return items;
 }
 
+// How many independent groups a mean loss is worth. A rare class that counts like the others makes
+// it K²/Σ(1/g), for K testable classes of g groups each.
+double EffectiveCount(const RidgeProblem& problem, std::span<const int> items) {
+  const Labelling& labelling = problem.training.labelling;
+  const double groups = Size(labelling.GroupsAmong(items));
+  std::vector<int> counts = labelling.GroupCounts(items);
+  std::erase_if(counts, [](int count) { return count < 2; });
+  if (!problem.options.balanced || counts.empty()) return groups;
+  double inverses = 0;
+  for (const int count : counts) inverses += 1.0 / count;
+  return std::min(groups, Size(counts) / inverses * Size(counts));
+}
+
 // Most data want a high C, around which the loss is flat, but overlapping classes want less. So C
 // falls for as long as that helps, and stays down if the held-out labels are then clearly likelier.
 double ChooseCost(const RidgeProblem& problem, const std::vector<float>& weights,
                   const std::vector<int>& items, const Context& context) {
   constexpr std::array kCosts = {50.0, 5.0, 1.0, 0.2, 0.05};
   constexpr double kClearGain = 3;  // In nats: 20 times as likely.
-  std::vector<double> totals;
+  std::vector<double> losses;
   for (const double c : kCosts) {
-    const Ridge::Validation validation = Ridge(problem, {weights, c}, items, context).Validate();
-    const double total = validation.loss * Size(validation.groups);
-    if (!totals.empty() && total >= totals.back()) break;
-    totals.push_back(total);
+    const double loss = Ridge(problem, {weights, c}, items, context).Validate().loss;
+    if (!losses.empty() && loss >= losses.back()) break;
+    losses.push_back(loss);
   }
-  return kCosts[totals.back() < totals.front() - kClearGain ? totals.size() - 1 : 0];
+  const double gain = (losses.front() - losses.back()) * EffectiveCount(problem, items);
+  return gain > kClearGain ? kCosts[losses.size() - 1] : kCosts[0];
 }
 
 }  // namespace

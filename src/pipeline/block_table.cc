@@ -93,10 +93,10 @@ void AutoOptions::Declare(OptionTable& table) {
   if (blocks.empty()) blocks = fmt::format("{}", fmt::join(Names(BlockTable()), ","));
   table.Add("blocks", blocks, help);
   table.Add("steps", steps, {0, 100},
-            "Steps that improve the blocks' weights by validation. 0 keeps a fixed recipe.");
-  table.Add(
-      "max_images", max_images, {4, 20000},
-      "With more images than this or than memory allows, the weights are chosen on half as many.");
+            "Steps that improve the blocks' weights by validation. 0 keeps a fixed recipe's.");
+  table.Add("max_images", max_images, {4, 20000},
+            "With more images than this or than memory allows, the weights and C are chosen on "
+            "half as many.");
 }
 
 CoderEntry AutoEntry() {

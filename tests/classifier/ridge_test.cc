@@ -115,5 +115,15 @@ TEST(Ridge, CFallsOnlyOnClearEvidenceAndUnlessItIsGiven) {
   EXPECT_EQ(CostFor(0.2F, {.c = 700}), 700);
 }
 
+TEST(Ridge, ARareClassIsNoClearEvidence) {
+  std::vector<int> labels(203);
+  std::fill_n(labels.begin(), 3, 1);
+  for (int seed = 0; seed < 20; ++seed) {
+    const RidgeProblem noise{
+        {LinearGram(Uniform(203, 300, seed, -0.1F, 0.1F), Context())}, {}, {{labels, 2}, 0}};
+    EXPECT_EQ(ChooseSetting(noise, {1}, 0, Iota(203), Context()).c, 50) << seed;
+  }
+}
+
 }  // namespace
 }  // namespace patchlex::test
