@@ -33,11 +33,8 @@ CELLS: dict[str, list[tuple[int, str, dict[str, float]]]] = {
         (10, PAPER, {"lrsc": 85.13}),
     ],
     "scene-15": [
-        (
-            3,
-            "--preset kernel-pyramid,kernel-codebook",
-            {"kernel-pyramid": 81.40, "kernel-codebook": 76.67},
-        ),
+        (10, "--preset kernel-pyramid", {"kernel-pyramid": 81.40}),
+        (3, "--preset kernel-codebook", {"kernel-codebook": 76.67}),
         coders(sparse=80.28, laplacian=89.75),
         (10, SALIENCY, {"alc": 82.55}),
     ],
@@ -145,11 +142,12 @@ def ablations(runner: Runner) -> None:
     for size, result in zip((20, 30, 40), results, strict=True):
         row(size, accuracy(result), difference(result, results[1]) if size != 30 else "")
 
-    header("Words and neighbours", "k", "k-means words", "Refined words")
+    header("Words and neighbours", "k", "k-means words", "Refined words", "Gain")
     for k in (None, 2, 5, 10, 40):
         fixed = f" --set coder.min_neighbors={k} --set coder.max_neighbors={k}" if k else ""
         flags = f"{ABLATION} {SALIENCY} --sweep refinement.iterations=0,5{fixed}"
-        row(k or "Adaptive", *map(accuracy, runner.run("scene-15", 3, flags)))
+        plain, refined = runner.run("scene-15", 3, flags)
+        row(k or "Adaptive", accuracy(plain), accuracy(refined), difference(refined, plain))
 
 
 def add_noise(source: Path, target: Path) -> None:
@@ -192,6 +190,10 @@ def low_rank(runner: Runner) -> None:
         report(f"The same, `{setting}`", without, *few(f"{plan} {PAPER} --set {setting}"))
     for setting in ("coder.rescale=true", "regions.size=15", "regions.intensity_scale=12"):
         report(f"The same, `{setting}`", *few(f"{plan} {both} --set {setting}"))
+    report(  # The best of several tries owes some of its gain to luck.
+        "`coder.lambda1=0.3` again, on seed 1",
+        *runner.run("scene-15", 8, f"{plan} --seed 1 {PAPER} --sweep coder.lambda1=0,0.3"),
+    )
 
 
 def presets(runner: Runner) -> None:
